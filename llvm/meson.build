@@ -1,0 +1,16 @@
+# SPDX-License-Identifier: MIT
+
+subdir('simd')
+
+trefoil_compiler = executable(
+  'trefoil-compiler',
+  run_command(trefoil_sources, meson.current_source_dir(), '*.c', check : true).stdout().split(),
+  c_args : trefoil_c_args,
+  link_args : [ld_args_build_id, ld_args_gc_sections],
+  link_with : [libtrefoil_simd, libtrefoil_util],
+  dependencies : [idep_mesaclc, dep_llvm, idep_nir, idep_mesautil],
+  install : true,
+  install_dir : get_option('libexecdir'),
+  kwargs : trefoil_kwargs,
+)
+trefoil_runtime_targets += trefoil_compiler

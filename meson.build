@@ -1,0 +1,37 @@
+# SPDX-License-Identifier: MIT
+
+inc_trefoil = [
+  include_directories('.'),
+  inc_include, inc_src, inc_gallium, inc_gallium_aux, inc_spirv,
+]
+
+trefoil_c_args = [
+  '-Werror',
+  '-DCL_TARGET_OPENCL_VERSION=300',
+  '-DCL_USE_DEPRECATED_OPENCL_1_0_APIS',
+  '-DCL_USE_DEPRECATED_OPENCL_1_1_APIS',
+  '-DCL_USE_DEPRECATED_OPENCL_1_2_APIS',
+  '-DCL_USE_DEPRECATED_OPENCL_2_0_APIS',
+  '-DCL_USE_DEPRECATED_OPENCL_2_1_APIS',
+  '-DCL_USE_DEPRECATED_OPENCL_2_2_APIS',
+]
+
+# What every library and program of ours is built with.
+trefoil_kwargs = {
+  'include_directories' : inc_trefoil,
+  'gnu_symbol_visibility' : 'hidden',
+}
+
+trefoil_sources = ['sh', '-c', 'cd "$0" && for f in $1; do [ ! -e "$f" ] || echo "$f"; done']
+
+# Built for `./trefoil run`, besides the library itself.
+trefoil_runtime_targets = []
+
+subdir('util')
+subdir('llvm')
+subdir('nir')
+subdir('cpu')
+subdir('core')
+subdir('api')
+subdir('target')
+subdir('tests')

@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: MIT */
+
+#ifndef TREFOIL_CORE_CHANNEL_H
+#define TREFOIL_CORE_CHANNEL_H
+
+#include <CL/cl.h>
+
+#include "util/list.h"
+
+struct channel;
+struct device;
+
+/* Work that needs a particular pipe context, such as deleting one of its compute states. */
+struct channel_job {
+   struct channel_job *next;
+   void (*run)(struct channel *channel, struct channel_job *job);
+};
+
+/* A pipe context and what we remember about it. One thread at a time owns a channel.
+ *
+ * A queue has one for its lifetime and then gives it back to the device, for the next queue.
+ * Channels are never destroyed, so a pointer to one is a safe key for per-context state.
+ */
+struct channel {
+   struct pipe_context *pipe;
+
+   /* Always a root device. */
+   struct device *device;
+
+   /* For the owner's use, by core/launch and core/transfer. They start as NULL. */
+   struct launch_state *launch;
+   struct transfer_state *transfer;
+
+   /* The rest is private. */
+   struct channel_job *jobs;
+   struct list_head idle_link;
+   unsigned first_unit, num_units;
+};
+
+/* Takes an idle channel or makes one. Returns NULL when out of memory. */
+struct channel *channel_acquire(struct device *device);
+void channel_release(struct channel *channel);
+
+/* Flushes, and waits until the device has done all that the channel was given. */
+cl_int channel_finish(struct channel *channel);
+
+/* From any thread: has the job run by the channel's owner, before it next issues a command. */
+void channel_defer(struct channel *channel, struct channel_job *job);
+void channel_run_jobs(struct channel *channel);
+
+#endif

@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: MIT */
+
+#ifndef TREFOIL_CORE_SCREEN_H
+#define TREFOIL_CORE_SCREEN_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct pipe_context;
+struct pipe_screen;
+
+#define MAX_SCREENS 16
+
+/* When the work given to a pipe context is done. */
+enum screen_completion {
+   /* Some time after a flush, which is worth batching. */
+   SCREEN_COMPLETES_AFTER_FLUSH,
+   /* Perhaps within the call. A flush costs nothing, and gives no fence if the context is idle. */
+   SCREEN_COMPLETES_EAGERLY,
+   /* Always within the call. */
+   SCREEN_COMPLETES_IN_CALL,
+};
+
+/* A pipe screen, with the caps that Gallium has no word for. */
+struct screen {
+   struct pipe_screen *pipe;
+   enum screen_completion completion;
+
+   /* Kernels address the process's own memory: a buffer's address is its mapping's. */
+   bool host_addresses;
+
+   /* Single-precision subnormals are kept, and division and square root round correctly. */
+   bool ieee_fp32;
+
+   /* Optional: makes a context that runs on a range of the compute units alone. */
+   struct pipe_context *(*create_partial_context)(struct pipe_screen *screen, unsigned first_unit,
+                                                  unsigned num_units);
+};
+
+/* Opens the screens that this library was linked with and the user wants, GPUs first. Whoever
+ * links core/ defines it.
+ */
+unsigned screens_open(struct screen screens[MAX_SCREENS]);
+
+#endif

@@ -1,0 +1,168 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What the work-items of a group do together. Each operation is a function of its own, since vtn's
+ * functions have no structured control flow yet.
+ */
+
+#include "private.h"
+
+#define MIN_SUBGROUP_SIZE 4
+
+struct counted_loop {
+   nir_variable *counter;
+   nir_def *index;
+};
+
+static struct counted_loop
+begin_loop(nir_builder *b, nir_def *first, nir_def *end)
+{
+   struct counted_loop loop = {nir_local_variable_create(b->impl, glsl_uint_type(), NULL)};
+   nir_store_var(b, loop.counter, first, 1);
+   nir_push_loop(b);
+   loop.index = nir_load_var(b, loop.counter);
+   nir_break_if(b, nir_uge(b, loop.index, end));
+   return loop;
+}
+
+static void
+end_loop(nir_builder *b, struct counted_loop loop, nir_def *step)
+{
+   nir_store_var(b, loop.counter, nir_iadd(b, loop.index, step), 1);
+   nir_pop_loop(b, NULL);
+}
+
+static nir_builder
+begin_function(nir_builder *caller, const char *name, bool has_result, nir_def **args,
+               unsigned num_args)
+{
+   nir_function *function = builtins_declare(caller->shader, name, has_result, args, num_args);
+   nir_builder b = nir_builder_at(nir_after_impl(nir_function_impl_create(function)));
+   b.exact = true;
+   return b;
+}
+
+static nir_def *
+return_and_call(nir_builder *b, nir_def *result, nir_builder *caller, nir_def **args,
+                unsigned num_args)
+{
+   const struct glsl_type *type = glsl_uintN_t_type(result->bit_size);
+   nir_store_deref(b, nir_build_deref_cast(b, nir_load_param(b, 0), nir_var_function_temp, type, 0),
+                   result, 1);
+   return builtins_call_function(caller, b->impl->function, type, args, num_args);
+}
+
+static void
+build_barrier(nir_builder *b)
+{
+   nir_barrier(b, .execution_scope = SCOPE_WORKGROUP, .memory_scope = SCOPE_WORKGROUP,
+               .memory_semantics = NIR_MEMORY_ACQ_REL, .memory_modes = nir_var_mem_shared);
+}
+
+/* One value for each sub-group. All of a kernel's collectives of one width share it. */
+static nir_variable *
+exchange_area(nir_shader *shader, unsigned bit_size, const struct builtins_options *options)
+{
+   static const char name[] = "group.exchange";
+   unsigned length = MAX2(options->max_workgroup_size / MIN_SUBGROUP_SIZE, 1);
+   const struct glsl_type *type = glsl_array_type(glsl_uintN_t_type(bit_size), length, 0);
+   nir_foreach_variable_with_modes (var, shader, nir_var_mem_shared) {
+      if (var->type == type && var->name && !strcmp(var->name, name))
+         return var;
+   }
+   return nir_variable_create(shader, nir_var_mem_shared, type, name);
+}
+
+/* Combines the first count values of the area, with all the lanes of this sub-group. */
+static nir_def *
+combine_exchanged(nir_builder *b, nir_variable *area, nir_def *count, nir_op op, unsigned bit_size)
+{
+   nir_const_value identity = nir_alu_binop_identity(op, bit_size);
+   nir_variable *sum = nir_local_variable_create(b->impl, glsl_uintN_t_type(bit_size), NULL);
+   nir_store_var(b, sum, nir_build_imm(b, 1, bit_size, &identity), 1);
+
+   /* The last sub-group may be short. */
+   nir_def *lanes = nir_reduce(b, nir_imm_int(b, 1), .reduction_op = nir_op_iadd);
+   struct counted_loop loop = begin_loop(b, nir_load_subgroup_invocation(b), count);
+   nir_def *value = nir_load_array_var(b, area, nir_u2u64(b, loop.index));
+   nir_store_var(b, sum, nir_build_alu2(b, op, nir_load_var(b, sum), value), 1);
+   end_loop(b, loop, lanes);
+   return nir_reduce(b, nir_load_var(b, sum), .reduction_op = op);
+}
+
+nir_def *
+builtins_build_group_scan(nir_builder *caller, enum group_scan scan, nir_op op, nir_def *arg,
+                          const struct builtins_options *options)
+{
+   nir_builder builder = begin_function(caller, "group.scan", true, &arg, 1), *b = &builder;
+   nir_variable *area = exchange_area(b->shader, arg->bit_size, options);
+   nir_def *value = nir_load_param(b, 1);
+   nir_def *subgroup = nir_load_subgroup_id(b);
+
+   nir_store_array_var(b, area, nir_u2u64(b, subgroup), nir_reduce(b, value, .reduction_op = op),
+                       1);
+   build_barrier(b);
+   nir_def *count = scan == GROUP_REDUCE ? nir_load_num_subgroups(b) : subgroup;
+   nir_def *result = combine_exchanged(b, area, count, op, arg->bit_size);
+   if (scan == GROUP_INCLUSIVE)
+      result = nir_build_alu2(b, op, result, nir_inclusive_scan(b, value, .reduction_op = op));
+   else if (scan == GROUP_EXCLUSIVE)
+      result = nir_build_alu2(b, op, result, nir_exclusive_scan(b, value, .reduction_op = op));
+   build_barrier(b);
+   return return_and_call(b, result, caller, &arg, 1);
+}
+
+nir_def *
+builtins_build_group_broadcast(nir_builder *caller, nir_def *value, nir_def *local_id,
+                               const struct builtins_options *options)
+{
+   nir_def *args[] = {value, nir_pad_vector_imm_int(caller, nir_u2u32(caller, local_id), 0, 3)};
+   nir_builder builder = begin_function(caller, "group.broadcast", true, args, ARRAY_SIZE(args));
+   nir_builder *b = &builder;
+   nir_variable *area = exchange_area(b->shader, value->bit_size, options);
+
+   nir_push_if(b, nir_ball_iequal(b, nir_load_local_invocation_id(b), nir_load_param(b, 2)));
+   nir_store_array_var_imm(b, area, 0, nir_load_param(b, 1), 1);
+   nir_pop_if(b, NULL);
+   build_barrier(b);
+   nir_def *result = nir_load_array_var_imm(b, area, 0);
+   build_barrier(b);
+   return return_and_call(b, result, caller, args, ARRAY_SIZE(args));
+}
+
+/* The stride counts on the global side alone. Three components are copied as four. */
+static nir_deref_instr *
+copied_element(nir_builder *b, unsigned param, const nir_deref_instr *model, nir_def *index,
+               nir_def *stride)
+{
+   const struct glsl_type *type = model->type;
+   if (glsl_get_vector_elements(type) == 3)
+      type = glsl_vector_type(glsl_get_base_type(type), 4);
+
+   nir_deref_instr *first =
+      nir_build_deref_cast_with_alignment(b, nir_load_param(b, param), model->modes, type,
+                                          glsl_get_cl_size(type), glsl_get_cl_alignment(type), 0);
+   index = nir_u2u64(b, index);
+   return nir_build_deref_ptr_as_array(
+      b, first, model->modes == nir_var_mem_shared ? index : nir_imul(b, index, stride));
+}
+
+void
+builtins_build_async_copy(nir_builder *caller, nir_deref_instr *dst, nir_deref_instr *src,
+                          nir_def *count, nir_def *stride)
+{
+   nir_def *args[] = {&dst->def, &src->def, nir_u2u32(caller, count), nir_u2u64(caller, stride)};
+   nir_builder builder = begin_function(caller, "group.copy", false, args, ARRAY_SIZE(args));
+   nir_builder *b = &builder;
+
+   nir_def *size = nir_load_workgroup_size(b);
+   nir_def *items = nir_imul(b, nir_imul(b, nir_channel(b, size, 0), nir_channel(b, size, 1)),
+                             nir_channel(b, size, 2));
+   stride = nir_load_param(b, 3);
+   struct counted_loop loop =
+      begin_loop(b, nir_load_local_invocation_index(b), nir_load_param(b, 2));
+   nir_def *element = nir_load_deref(b, copied_element(b, 1, src, loop.index, stride));
+   nir_store_deref(b, copied_element(b, 0, dst, loop.index, stride), element, ~0u);
+   end_loop(b, loop, items);
+
+   builtins_call_function(caller, b->impl->function, NULL, args, ARRAY_SIZE(args));
+}

@@ -1,0 +1,179 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Picks out the SPIR-V instructions that we translate ourselves. Only this file knows vtn. */
+
+#include "vtn_private.h"
+
+#include "private.h"
+
+#define EXT_INST_OPERANDS 5
+
+static bool
+is_value_function(enum OpenCLstd_Entrypoints op)
+{
+   return op < OpenCLstd_Vloadn || op > OpenCLstd_Prefetch;
+}
+
+static bool
+translate_std(struct vtn_builder *b, const uint32_t *w, unsigned count,
+              const struct builtins_options *options)
+{
+   if (vtn_value(b, w[3], vtn_value_type_extension)->ext_handler != vtn_handle_opencl_instruction ||
+       !is_value_function(w[4]))
+      return false;
+
+   struct std_call call = {
+      .op = w[4],
+      .type = vtn_get_type(b, w[1])->type,
+      .num_args = count - EXT_INST_OPERANDS,
+   };
+   vtn_fail_if(call.num_args < 1 || call.num_args > BUILTIN_MAX_ARGS,
+               "OpenCL.std instruction %u has %u operands", w[4], call.num_args);
+   for (unsigned i = 0; i < call.num_args; i++) {
+      uint32_t id = w[EXT_INST_OPERANDS + i];
+      bool is_pointer = vtn_get_value_type(b, id)->base_type == vtn_base_type_pointer;
+      call.args[i] = is_pointer ? &vtn_nir_deref(b, id)->def : vtn_get_nir_ssa(b, id);
+   }
+   call.op = builtins_substitute(&call, options);
+
+   nir_def *result = builtins_build_inline(&b->nb, &call);
+   if (!result)
+      result = builtins_build_math(&b->nb, &call, options);
+   if (!result)
+      return vtn_handle_opencl_instruction(b, (SpvOp)call.op, w, count);
+   vtn_push_nir_ssa(b, w[2], result);
+   return true;
+}
+
+static nir_op
+group_operator(SpvOp opcode)
+{
+   switch (opcode) {
+   case SpvOpGroupIAdd:
+      return nir_op_iadd;
+   case SpvOpGroupFAdd:
+      return nir_op_fadd;
+   case SpvOpGroupFMin:
+      return nir_op_fmin;
+   case SpvOpGroupUMin:
+      return nir_op_umin;
+   case SpvOpGroupSMin:
+      return nir_op_imin;
+   case SpvOpGroupFMax:
+      return nir_op_fmax;
+   case SpvOpGroupUMax:
+      return nir_op_umax;
+   default:
+      return nir_op_imax;
+   }
+}
+
+static enum group_scan
+group_scan(struct vtn_builder *b, SpvGroupOperation operation)
+{
+   switch (operation) {
+   case SpvGroupOperationReduce:
+      return GROUP_REDUCE;
+   case SpvGroupOperationInclusiveScan:
+      return GROUP_INCLUSIVE;
+   case SpvGroupOperationExclusiveScan:
+      return GROUP_EXCLUSIVE;
+   default:
+      vtn_fail("Group operation %u is not supported on work-groups", operation);
+   }
+}
+
+static nir_def *
+build_collective(struct vtn_builder *b, SpvOp opcode, const uint32_t *w, unsigned component,
+                 const struct builtins_options *options)
+{
+   nir_builder *nb = &b->nb;
+   bool has_operation = opcode > SpvOpGroupBroadcast;
+   nir_def *value = nir_channel(nb, vtn_get_nir_ssa(b, w[4 + has_operation]), component);
+   if (has_operation)
+      return builtins_build_group_scan(nb, group_scan(b, w[4]), group_operator(opcode), value,
+                                       options);
+
+   bool is_bool = value->bit_size == 1;
+   value = is_bool ? nir_b2i32(nb, value) : value;
+   if (opcode == SpvOpGroupBroadcast) {
+      value = builtins_build_group_broadcast(nb, value, vtn_get_nir_ssa(b, w[5]), options);
+   } else {
+      nir_op op = opcode == SpvOpGroupAll ? nir_op_umin : nir_op_umax;
+      value = builtins_build_group_scan(nb, GROUP_REDUCE, op, value, options);
+   }
+   return is_bool ? nir_ine_imm(nb, value, 0) : value;
+}
+
+/* vtn ignores the scope, and would make these operations on sub-groups. */
+static bool
+translate_collective(struct vtn_builder *b, SpvOp opcode, const uint32_t *w,
+                     const struct builtins_options *options)
+{
+   if (vtn_constant_uint(b, w[3]) != SpvScopeWorkgroup)
+      return false;
+
+   nir_def *results[NIR_MAX_VEC_COMPONENTS];
+   unsigned count = glsl_get_vector_elements(vtn_get_type(b, w[1])->type);
+   for (unsigned i = 0; i < count; i++)
+      results[i] = build_collective(b, opcode, w, i, options);
+   vtn_push_nir_ssa(b, w[2], nir_vec(&b->nb, results, count));
+   return true;
+}
+
+/* The copy is done at once. vtn makes the wait a barrier, and the event means nothing. */
+static bool
+translate_async_copy(struct vtn_builder *b, const uint32_t *w)
+{
+   nir_deref_instr *dst = vtn_nir_deref(b, w[4]), *src = vtn_nir_deref(b, w[5]);
+   vtn_fail_if(!glsl_type_is_vector_or_scalar(dst->type) || dst->type != src->type,
+               "OpGroupAsyncCopy needs pointers to one scalar or vector type");
+   builtins_build_async_copy(&b->nb, dst, src, vtn_get_nir_ssa(b, w[6]), vtn_get_nir_ssa(b, w[7]));
+   vtn_push_nir_ssa(b, w[2], vtn_get_nir_ssa(b, w[8]));
+   return true;
+}
+
+static bool
+translate_dot(struct vtn_builder *b, const uint32_t *w)
+{
+   vtn_push_nir_ssa(b, w[2],
+                    builtins_build_dot(&b->nb, vtn_get_nir_ssa(b, w[3]), vtn_get_nir_ssa(b, w[4])));
+   return true;
+}
+
+static bool
+translate(struct vtn_builder *b, const uint32_t *w, unsigned count,
+          const struct builtins_options *options)
+{
+   SpvOp opcode = w[0] & SpvOpCodeMask;
+   if (opcode >= SpvOpGroupAll && opcode <= SpvOpGroupSMax)
+      return translate_collective(b, opcode, w, options);
+
+   switch (opcode) {
+   case SpvOpExtInst:
+      return translate_std(b, w, count, options);
+   case SpvOpGroupAsyncCopy:
+      return translate_async_copy(b, w);
+   case SpvOpDot:
+      return translate_dot(b, w);
+   default:
+      return false;
+   }
+}
+
+static bool
+instruction_hook(const void *options, struct vtn_builder *b, const uint32_t *w, unsigned count)
+{
+   bool was_exact = b->nb.exact;
+   b->nb.exact = true;
+   bool translated = translate(b, w, count, options);
+   b->nb.exact = was_exact;
+   return translated;
+}
+
+void
+builtins_configure_vtn(struct spirv_to_nir_options *vtn, const struct builtins_options *options)
+{
+   vtn->instruction_hook.func = instruction_hook;
+   vtn->instruction_hook.data = options;
+}

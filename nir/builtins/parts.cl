@@ -2,6 +2,7 @@
 
 /* Each part uses those before it. */
 
+/* clang-format off */
 #include "fitted.cl"
 #include "exponent.cl"
 #include "fma.cl"
@@ -14,3 +15,4 @@
 #include "special.cl"
 #include "remainder.cl"
 #include "geometric.cl"
+/* clang-format on */

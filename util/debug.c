@@ -14,6 +14,7 @@ static const struct debug_named_value debug_flags[] = {
    {"dump", DEBUG_DUMP, "Save each launch's buffers before and after"},
    {"spirv", DEBUG_SPIRV, "Print each program's SPIR-V"},
    {"nir", DEBUG_NIR, "Print each kernel's NIR"},
+   {"llvm", DEBUG_LLVM, "Print the CPU device's LLVM IR"},
    {"asm", DEBUG_ASM, "Print the CPU device's machine code"},
    DEBUG_NAMED_VALUE_END,
 };

@@ -18,6 +18,7 @@ enum debug_flag {
    DEBUG_SPIRV = BITFIELD_BIT(5),
    DEBUG_NIR = BITFIELD_BIT(6),
    DEBUG_ASM = BITFIELD_BIT(7),
+   DEBUG_LLVM = BITFIELD_BIT(8),
 };
 
 extern uint32_t trefoil_debug;

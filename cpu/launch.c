@@ -1,0 +1,289 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Turns a grid into a job. Its items are tiles: the fewest groups in x that fill whole gangs. */
+
+#include <inttypes.h>
+
+#include "util/host_memory.h"
+#include "util/os_time.h"
+#include "util/u_inlines.h"
+#include "util/u_math.h"
+
+#include "context.h"
+#include "float_state.h"
+#include "resource.h"
+#include "shader.h"
+
+#define MAX_VIEWS (CPU_MAX_TEXTURES + CPU_MAX_IMAGES)
+
+/* Keeps one seat's memory clear of the next one's prefetches, and of its kernel's small overruns. */
+#define SEAT_PADDING 4096
+
+/* Each seat's shared memory and workspace. Made before the launch, which can then not fail. */
+struct cpu_arena {
+   struct pipe_reference reference;
+   uint8_t *data;
+   size_t seat_size, size;
+};
+
+struct launch_job {
+   struct cpu_job base;
+   struct simd_launch launch;
+   struct cpu_variant *variant;
+   struct cpu_arena *arena;
+   size_t shared_size;
+   uint32_t tile_groups, tiles_per_row;
+   double num_work_items;
+
+   /* Of a job that is queued. The constant buffers follow it. */
+   struct cpu_shader *shader;
+   unsigned num_resources;
+   struct pipe_resource *resources[];
+};
+
+struct bound_images {
+   struct cpu_image_key key;
+   struct cpu_image_descriptor descriptors[MAX_VIEWS];
+   struct pipe_resource *resources[MAX_VIEWS];
+};
+
+void
+cpu_arena_release(struct cpu_arena *arena)
+{
+   if (arena && pipe_reference(&arena->reference, NULL)) {
+      host_memory_free(arena->data, arena->size);
+      free(arena);
+   }
+}
+
+static bool
+reserve_arena(struct cpu_context *context, uint64_t needed)
+{
+   if (likely(context->arena && context->arena->seat_size >= needed + SEAT_PADDING))
+      return true;
+
+   struct cpu_arena *arena = malloc(sizeof(*arena));
+   if (!arena)
+      return false;
+
+   arena->seat_size = align64(needed, SEAT_PADDING) + SEAT_PADDING;
+   arena->size = arena->seat_size * context->num_seats;
+   arena->data = host_memory_alloc(arena->size, SIMD_ALIGNMENT);
+   if (!arena->data) {
+      free(arena);
+      return false;
+   }
+
+   pipe_reference_init(&arena->reference, 1);
+   cpu_arena_release(context->arena);
+   context->arena = arena;
+   return true;
+}
+
+static void
+run_tiles(struct cpu_job *base, unsigned seat, uint64_t begin, uint64_t end)
+{
+   const struct launch_job *job = (struct launch_job *)base;
+   const uint32_t *grid = job->launch.grid;
+   uint8_t *shared = job->arena->data + seat * job->arena->seat_size;
+
+   uint32_t tile = 0, y = 0, z = 0;
+   if (begin) {
+      tile = begin % job->tiles_per_row;
+      y = begin / job->tiles_per_row % grid[1];
+      z = begin / job->tiles_per_row / grid[1];
+   }
+
+   struct float_state saved;
+   float_state_enter(&saved);
+   while (begin < end) {
+      uint32_t count = MIN2(end - begin, job->tiles_per_row - tile);
+      job->variant->function(&job->launch, shared + job->shared_size, shared,
+                             tile * job->tile_groups,
+                             MIN2((tile + count) * job->tile_groups, grid[0]), y, z);
+      begin += count;
+      tile = 0;
+      if (++y == grid[1]) {
+         y = 0;
+         z++;
+      }
+   }
+   float_state_leave(&saved);
+}
+
+static void
+record_time(const struct launch_job *job, uint64_t ns)
+{
+   atomic_store_explicit(&job->variant->item_ps, (uint64_t)(1e3 * (double)ns / job->num_work_items),
+                         memory_order_relaxed);
+}
+
+static void
+finish_launch(struct cpu_job *base)
+{
+   struct launch_job *job = (struct launch_job *)base;
+   record_time(job, base->busy_ns);
+
+   for (unsigned i = 0; i < job->num_resources; i++)
+      pipe_resource_reference(&job->resources[i], NULL);
+   cpu_arena_release(job->arena);
+   cpu_shader_release(job->shader);
+}
+
+static void
+describe_images(const struct cpu_context *context, struct bound_images *images)
+{
+   const struct cpu_shader *shader = context->shader;
+   unsigned count = shader->num_textures + shader->num_images;
+   memset(&images->key, 0, sizeof(images->key));
+   memset(images->descriptors, 0, count * sizeof(images->descriptors[0]));
+   memcpy(images->key.samplers, context->samplers, shader->num_samplers);
+
+   for (unsigned i = 0; i < shader->num_textures; i++) {
+      const struct pipe_sampler_view *view = context->textures[i];
+      images->resources[i] = view ? view->texture : NULL;
+      if (view) {
+         images->key.textures[i] = cpu_describe_texture(view, &cpu_resource(view->texture)->memory,
+                                                        &images->descriptors[i]);
+      }
+   }
+
+   for (unsigned i = 0, slot = shader->num_textures; i < shader->num_images; i++, slot++) {
+      const struct pipe_image_view *view = &context->images[i];
+      images->resources[slot] = view->resource;
+      if (view->resource) {
+         images->key.images[i] = cpu_describe_image(view, &cpu_resource(view->resource)->memory,
+                                                    &images->descriptors[slot]);
+      }
+   }
+}
+
+static void
+hold_resources(struct launch_job *job, struct pipe_resource *const *resources, unsigned count)
+{
+   for (unsigned i = 0; i < count; i++) {
+      job->resources[job->num_resources] = NULL;
+      pipe_resource_reference(&job->resources[job->num_resources++], resources[i]);
+   }
+}
+
+/* Queues a copy of the job that owns all that it reads. */
+static bool
+submit(struct cpu_context *context, const struct launch_job *draft,
+       const struct bound_images *images)
+{
+   struct cpu_shader *shader = context->shader;
+   unsigned num_views = shader->num_textures + shader->num_images;
+   unsigned num_globals = util_dynarray_num_elements(&context->globals, struct pipe_resource *);
+   size_t descriptors_size = num_views * sizeof(struct cpu_image_descriptor);
+
+   struct launch_job *job =
+      malloc(sizeof(*job) + (num_views + num_globals) * sizeof(struct pipe_resource *) +
+             descriptors_size + SIMD_ALIGNMENT + context->arguments_size);
+   if (!job)
+      return false;
+
+   *job = *draft;
+   job->shader = shader;
+   pipe_reference(NULL, &shader->reference);
+   pipe_reference(NULL, &job->arena->reference);
+   hold_resources(job, images->resources, num_views);
+   hold_resources(job, context->globals.data, num_globals);
+
+   uint8_t *data = (uint8_t *)&job->resources[job->num_resources];
+   job->launch.ubos[CPU_IMAGE_UBO] = memcpy(data, images->descriptors, descriptors_size);
+   data += descriptors_size;
+   data += -(uintptr_t)data % SIMD_ALIGNMENT;
+   job->launch.ubos[0] = memcpy(data, context->arguments, context->arguments_size);
+
+   cpu_context_submit(context, &job->base);
+   return true;
+}
+
+static void
+divide_grid(struct launch_job *job, const struct pipe_grid_info *info)
+{
+   const struct simd_code *code = &job->variant->code;
+
+   job->tile_groups = 1;
+   job->tiles_per_row = info->grid[0];
+   if (code->merges_groups && info->grid[0] > 1) {
+      /* The width is a power of two. */
+      job->tile_groups = MAX2(code->width >> (ffs((int)info->block[0]) - 1), 1);
+      job->tiles_per_row = DIV_ROUND_UP(info->grid[0], job->tile_groups);
+   }
+
+   job->base.num_items = (uint64_t)job->tiles_per_row * info->grid[1] * info->grid[2];
+   job->num_work_items = 1;
+   for (unsigned i = 0; i < 3; i++) {
+      job->launch.block[i] = info->block[i];
+      job->launch.grid[i] = info->grid[i];
+      job->num_work_items *= info->block[i] * info->grid[i];
+   }
+}
+
+static bool
+schedule(struct cpu_context *context, struct launch_job *job, const struct bound_images *images)
+{
+   uint64_t item_ps = atomic_load_explicit(&job->variant->item_ps, memory_order_relaxed);
+   double expected_ns = 1e-3 * (double)item_ps * job->num_work_items;
+   job->base.brief = expected_ns < CPU_BRIEF_NS;
+
+   /* A kernel with loops may take any time, or even wait for the host, whatever it did before. */
+   bool bounded = !job->variant->code.has_loops;
+   bool single = job->base.num_items == 1;
+   if (bounded && (job->base.brief || single) && cpu_context_is_idle(context)) {
+      /* Reading the clock costs more than the smallest launches do. */
+      int64_t start = single || expected_ns < CPU_GRAIN_NS ? 0 : os_time_get_nano();
+      run_tiles(&job->base, 0, 0, job->base.num_items);
+      if (start)
+         record_time(job, os_time_get_nano() - start);
+      return true;
+   }
+
+   /* In case the guess is far too low, every seat can still get a few chunks. */
+   double grain = (double)job->base.num_items *
+                  MIN2(CPU_GRAIN_NS / (expected_ns + 1), 0.25 / context->num_seats);
+   job->base.grain = MAX2((uint64_t)grain, 1);
+   return submit(context, job, images);
+}
+
+void
+cpu_launch_grid(struct pipe_context *pipe, const struct pipe_grid_info *info)
+{
+   struct cpu_context *context = cpu_context(pipe);
+   struct cpu_shader *shader = context->shader;
+   if (!info->grid[0] || !info->grid[1] || !info->grid[2])
+      return;
+
+   struct bound_images images;
+   bool uses_images = cpu_shader_uses_images(shader);
+   if (uses_images)
+      describe_images(context, &images);
+
+   struct cpu_variant *variant = cpu_shader_get_variant(
+      shader, info, context->huge_objects, uses_images ? &images.key : NULL, &pipe->debug);
+   if (!variant)
+      return;
+
+   size_t shared_size = align(shader->shared_size + info->variable_shared_mem, SIMD_ALIGNMENT);
+   uint64_t seat_size = shared_size + variant->code.workspace_size;
+   if (context->globals_incomplete || !reserve_arena(context, seat_size)) {
+      context->globals_incomplete = false;
+      util_debug_message(&pipe->debug, OUT_OF_MEMORY,
+                         "no memory for a launch that needs %" PRIu64 " bytes for each thread",
+                         seat_size);
+      return;
+   }
+
+   struct launch_job job = {
+      .base = {.run = run_tiles, .finish = finish_launch},
+      .launch.ubos = {context->arguments, images.descriptors},
+      .variant = variant,
+      .arena = context->arena,
+      .shared_size = shared_size,
+   };
+   divide_grid(&job, info);
+   if (!schedule(context, &job, &images))
+      util_debug_message(&pipe->debug, OUT_OF_MEMORY, "no memory to queue a launch");
+}

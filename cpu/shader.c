@@ -1,0 +1,271 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Compute states, and the choice of a variant for a launch. */
+
+#include "compiler/nir/nir_serialize.h"
+#include "util/u_inlines.h"
+
+#include "context.h"
+#include "host.h"
+#include "shader.h"
+
+/* Past this many variants for particular group sizes, further sizes share a generic one. */
+#define MAX_SIZED_VARIANTS 12
+
+static bool
+is_subgroup_operation(nir_intrinsic_op op)
+{
+   switch (op) {
+   case nir_intrinsic_load_subgroup_id:
+   case nir_intrinsic_load_subgroup_invocation:
+   case nir_intrinsic_load_num_subgroups:
+   case nir_intrinsic_load_subgroup_eq_mask:
+   case nir_intrinsic_load_subgroup_ge_mask:
+   case nir_intrinsic_load_subgroup_gt_mask:
+   case nir_intrinsic_load_subgroup_le_mask:
+   case nir_intrinsic_load_subgroup_lt_mask:
+   case nir_intrinsic_vote_any:
+   case nir_intrinsic_vote_all:
+   case nir_intrinsic_vote_feq:
+   case nir_intrinsic_vote_ieq:
+   case nir_intrinsic_ballot:
+   case nir_intrinsic_inverse_ballot:
+   case nir_intrinsic_ballot_bit_count_inclusive:
+   case nir_intrinsic_ballot_bit_count_exclusive:
+   case nir_intrinsic_first_invocation:
+   case nir_intrinsic_last_invocation:
+   case nir_intrinsic_read_invocation:
+   case nir_intrinsic_read_first_invocation:
+   case nir_intrinsic_elect:
+   case nir_intrinsic_reduce:
+   case nir_intrinsic_inclusive_scan:
+   case nir_intrinsic_exclusive_scan:
+   case nir_intrinsic_shuffle:
+   case nir_intrinsic_shuffle_xor:
+   case nir_intrinsic_shuffle_up:
+   case nir_intrinsic_shuffle_down:
+   case nir_intrinsic_rotate:
+      return true;
+   default:
+      return false;
+   }
+}
+
+static void
+scan_intrinsic(struct cpu_shader *shader, const nir_intrinsic_instr *intrinsic)
+{
+   switch (intrinsic->intrinsic) {
+   case nir_intrinsic_load_local_invocation_id:
+   case nir_intrinsic_load_local_invocation_index:
+   case nir_intrinsic_load_workgroup_id:
+      shader->sees_groups = true;
+      break;
+   case nir_intrinsic_barrier:
+      shader->cooperates |= nir_intrinsic_execution_scope(intrinsic) != SCOPE_NONE;
+      break;
+   case nir_intrinsic_load_shared:
+   case nir_intrinsic_store_shared:
+   case nir_intrinsic_shared_atomic:
+   case nir_intrinsic_shared_atomic_swap:
+   case nir_intrinsic_load_shared_base_ptr:
+      shader->cooperates = true;
+      break;
+   default:
+      shader->cooperates |= is_subgroup_operation(intrinsic->intrinsic);
+      break;
+   }
+}
+
+static void
+scan_nir(struct cpu_shader *shader, nir_shader *nir)
+{
+   nir_function_impl *impl = nir_shader_get_entrypoint(nir);
+
+   shader->shared_size = nir->info.shared_size;
+   shader->scratch_size = nir->scratch_size;
+   shader->num_textures = nir->info.num_textures;
+   shader->num_images = nir->info.num_images;
+
+   nir_foreach_block (block, impl) {
+      nir_foreach_instr (instr, block) {
+         if (instr->type == nir_instr_type_intrinsic) {
+            scan_intrinsic(shader, nir_instr_as_intrinsic(instr));
+         } else if (instr->type == nir_instr_type_tex) {
+            shader->num_samplers =
+               MAX2(shader->num_samplers, nir_instr_as_tex(instr)->sampler_index + 1);
+         }
+      }
+   }
+   shader->sees_groups |= shader->cooperates;
+}
+
+static void *
+create_compute_state(struct pipe_context *pipe, const struct pipe_compute_state *state)
+{
+   nir_shader *nir = (nir_shader *)state->prog;
+   struct cpu_shader *shader = calloc(1, sizeof(*shader));
+   struct blob blob;
+   blob_init(&blob);
+   if (shader) {
+      scan_nir(shader, nir);
+      nir_serialize(&blob, nir, false);
+   }
+   ralloc_free(nir);
+
+   if (!shader || blob.out_of_memory) {
+      blob_finish(&blob);
+      free(shader);
+      return NULL;
+   }
+
+   shader->nir = blob.data;
+   shader->nir_size = blob.size;
+   pipe_reference_init(&shader->reference, 1);
+   simple_mtx_init(&shader->lock, mtx_plain);
+   return shader;
+}
+
+void
+cpu_shader_release(struct cpu_shader *shader)
+{
+   if (!pipe_reference(&shader->reference, NULL))
+      return;
+
+   for (struct cpu_variant *variant = shader->variants, *next; variant; variant = next) {
+      next = variant->next;
+      cpu_variant_unload(variant);
+      free(variant);
+   }
+   simple_mtx_destroy(&shader->lock);
+   free(shader->nir);
+   free(shader);
+}
+
+static void
+bind_compute_state(struct pipe_context *pipe, void *shader)
+{
+   cpu_context(pipe)->shader = shader;
+}
+
+static void
+delete_compute_state(struct pipe_context *pipe, void *shader)
+{
+   cpu_shader_release(shader);
+}
+
+static uint32_t
+get_compute_state_subgroup_size(struct pipe_context *pipe, void *shader, const uint32_t block[3])
+{
+   return simd_isa_lanes(cpu_host_get()->isa);
+}
+
+static void
+get_compute_state_info(struct pipe_context *pipe, void *state,
+                       struct pipe_compute_state_object_info *info)
+{
+   const struct cpu_shader *shader = state;
+   unsigned lanes = simd_isa_lanes(cpu_host_get()->isa);
+   *info = (struct pipe_compute_state_object_info){
+      .max_threads = SIMD_MAX_GROUP_SIZE,
+      .preferred_simd_size = lanes,
+      .simd_sizes = lanes,
+      .private_memory = shader->scratch_size,
+   };
+}
+
+void
+cpu_context_init_shader_functions(struct pipe_context *pipe)
+{
+   pipe->create_compute_state = create_compute_state;
+   pipe->bind_compute_state = bind_compute_state;
+   pipe->delete_compute_state = delete_compute_state;
+   pipe->get_compute_state_info = get_compute_state_info;
+   pipe->get_compute_state_subgroup_size = get_compute_state_subgroup_size;
+}
+
+static enum simd_row
+classify_row(const struct pipe_grid_info *info)
+{
+   uint64_t length = (uint64_t)info->block[0] * info->grid[0];
+   if (length == 1)
+      return SIMD_ROW_SINGLE;
+   if (length % SIMD_MAX_GANG == 0)
+      return SIMD_ROW_WHOLE;
+   return length <= simd_isa_lanes(cpu_host_get()->isa) ? SIMD_ROW_SHORT : SIMD_ROW_ANY;
+}
+
+static struct cpu_variant *
+find_variant(struct cpu_shader *shader, const struct simd_key *key,
+             const struct cpu_image_key *image_key)
+{
+   struct cpu_variant *variant = atomic_load_explicit(&shader->variants, memory_order_acquire);
+   for (; variant; variant = variant->next) {
+      if (memcmp(&variant->key, key, sizeof(*key)) == 0 &&
+          (!image_key || memcmp(&variant->image_key, image_key, sizeof(*image_key)) == 0))
+         break;
+   }
+   return variant;
+}
+
+static uint64_t
+guess_item_ps(const struct simd_code *code)
+{
+   /* An instruction in each cycle, and some memory traffic for each work-item. */
+   return 300 * (uint64_t)code->cost / code->width + 250;
+}
+
+static struct cpu_variant *
+add_variant(struct cpu_shader *shader, const struct simd_key *key,
+            const struct cpu_image_key *image_key, struct util_debug_callback *debug)
+{
+   struct cpu_variant *variant = calloc(1, sizeof(*variant));
+   if (!variant) {
+      util_debug_message(debug, OUT_OF_MEMORY, "no memory for the kernel's code");
+      return NULL;
+   }
+
+   variant->key = *key;
+   if (image_key)
+      variant->image_key = *image_key;
+   if (!cpu_variant_load(variant, shader, debug)) {
+      free(variant);
+      return NULL;
+   }
+
+   util_debug_message(debug, SHADER_INFO, "SIMD width %u, %u gathers", variant->code.width,
+                      variant->code.num_gathers);
+   variant->item_ps = guess_item_ps(&variant->code);
+   variant->next = shader->variants;
+   shader->variants = variant;
+   shader->num_sized_variants += key->block[0] != 0;
+   return variant;
+}
+
+struct cpu_variant *
+cpu_shader_get_variant(struct cpu_shader *shader, const struct pipe_grid_info *info,
+                       bool huge_objects, const struct cpu_image_key *image_key,
+                       struct util_debug_callback *debug)
+{
+   struct simd_key key = {
+      .row = shader->cooperates ? SIMD_ROW_ANY : classify_row(info),
+      .huge_objects = huge_objects,
+   };
+   for (unsigned i = 0; shader->sees_groups && i < 3; i++)
+      key.block[i] = info->block[i];
+
+   struct cpu_variant *variant = find_variant(shader, &key, image_key);
+   if (!variant && shader->num_sized_variants >= MAX_SIZED_VARIANTS) {
+      key.block[0] = 0;
+      key.block[1] = key.block[2] = info->block[1] * info->block[2] == 1;
+      variant = find_variant(shader, &key, image_key);
+   }
+   if (likely(variant))
+      return variant;
+
+   simple_mtx_lock(&shader->lock);
+   variant = find_variant(shader, &key, image_key);
+   if (!variant)
+      variant = add_variant(shader, &key, image_key, debug);
+   simple_mtx_unlock(&shader->lock);
+   return variant;
+}

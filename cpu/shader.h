@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: MIT */
+
+#ifndef CPU_SHADER_H
+#define CPU_SHADER_H
+
+#include <stdatomic.h>
+
+#include "pipe/p_state.h"
+#include "util/simple_mtx.h"
+#include "util/u_debug.h"
+#include "llvm/simd/abi.h"
+
+#include "image.h"
+
+/* A shader's machine code for one key. Lives as long as the shader. */
+struct cpu_variant {
+   struct cpu_variant *next;
+   struct simd_key key;
+
+   struct simd_code code;
+   void *image;
+   simd_function function;
+
+   /* Picoseconds per work-item: a guess at first, and then what the last timed launch took. */
+   _Atomic uint64_t item_ps;
+
+   struct cpu_image_key image_key;
+};
+
+/* A compute state. Any context may use it, from any thread. */
+struct cpu_shader {
+   struct pipe_reference reference;
+
+   /* From nir_serialize(). */
+   void *nir;
+   size_t nir_size;
+
+   unsigned shared_size, scratch_size;
+   unsigned num_textures, num_images, num_samplers;
+
+   /* Work-items of a group work together. */
+   bool cooperates;
+   /* The result depends on how work-items are grouped. */
+   bool sees_groups;
+
+   /* Only ever prepended to, with the lock held. */
+   _Atomic(struct cpu_variant *) variants;
+   simple_mtx_t lock;
+   atomic_uint num_sized_variants;
+};
+
+static inline bool
+cpu_shader_uses_images(const struct cpu_shader *shader)
+{
+   return shader->num_textures || shader->num_images;
+}
+
+void cpu_shader_release(struct cpu_shader *shader);
+
+/* Finds or compiles code for a launch. image_key is NULL unless the shader uses images. A failure
+ * is told to `debug`.
+ */
+struct cpu_variant *cpu_shader_get_variant(struct cpu_shader *shader,
+                                           const struct pipe_grid_info *info, bool huge_objects,
+                                           const struct cpu_image_key *image_key,
+                                           struct util_debug_callback *debug);
+
+/* Fills in the code of a variant that has its keys, from the disk cache or the compiler. */
+bool cpu_variant_load(struct cpu_variant *variant, const struct cpu_shader *shader,
+                      struct util_debug_callback *debug);
+void cpu_variant_unload(struct cpu_variant *variant);
+
+#endif

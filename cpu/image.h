@@ -19,6 +19,11 @@ struct pipe_sampler_view;
 #define CPU_MAX_TEXTURES 128
 #define CPU_MAX_IMAGES   64
 #define CPU_MAX_SAMPLERS 32
+#pragma weak cpu_image_format_is_supported
+#pragma weak cpu_describe_image
+#pragma weak cpu_describe_texture
+#pragma weak cpu_describe_sampler
+#pragma weak cpu_nir_lower_images
 
 /* The constant buffer that holds an array of cpu_image_descriptor: first the
  * shader's info.num_textures sampler views, then its info.num_images images.

@@ -65,7 +65,7 @@ is_format_supported(struct pipe_screen *screen, enum pipe_format format,
                     enum pipe_texture_target target, unsigned num_samples,
                     unsigned num_storage_samples, unsigned bindings)
 {
-   return num_samples <= 1 && cpu_image_format_is_supported(format);
+   return num_samples <= 1 && &cpu_image_format_is_supported && cpu_image_format_is_supported(format);
 }
 
 static void

@@ -4,81 +4,134 @@
 
 import argparse
 import os
+import shlex
 import subprocess
 import sys
 import tempfile
+import textwrap
+import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import piglit_cl
+
 ROOT = Path(__file__).resolve().parent.parent
 DEVICES = ["cpu", "llvmpipe", "zink"]
+SUITES = ["unit", "api", "piglit"]
+
+Environment = dict[str, str]
 
 
 @dataclass
 class Tally:
+    label: str
     passed: int = 0
     skipped: int = 0
     failed: list[str] = field(default_factory=list)
+    start: float = field(default_factory=time.monotonic)
+
+    def __post_init__(self) -> None:
+        print(f"== {self.label}", flush=True)
+
+    def summary(self) -> str:
+        return (f"{self.label}: {self.passed} passed, {len(self.failed)} "
+                f"failed, {self.skipped} skipped in "
+                f"{time.monotonic() - self.start:.0f} s")
 
 
-def on_device(device: str) -> list[str]:
-    return [str(ROOT / "trefoil"), "run", "--device", device]
+def environment_for(device: str) -> Environment:
+    """Returns the variables that `./trefoil run` gives its command."""
+    output = subprocess.check_output(
+        [ROOT / "trefoil", "run", "--device", device, "env", "-0"])
+    pairs = (entry.partition("=") for entry in os.fsdecode(output).split("\0"))
+    return {name: value for name, _, value in pairs if name}
 
 
-def run_program(label: str, command: list[str], tally: Tally) -> None:
-    """Runs a program made with tests/harness, and counts its results."""
-    print(f"== {label}", flush=True)
-    failures = len(tally.failed)
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True,
+def run_program(label: str, command: list[str], env: Environment) -> Tally:
+    """Runs a program made with tests/harness."""
+    tally = Tally(label)
+    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True,
                           errors="replace") as process:
         assert process.stdout
         for line in process.stdout:
             if line.startswith("PASS "):
                 tally.passed += 1
-                continue
-            if line.startswith("SKIP "):
+            elif line.startswith("SKIP "):
                 tally.skipped += 1
             elif line.startswith("FAIL "):
-                tally.failed.append(f"{label}: {line[5:].strip()}")
-            print(line, end="", flush=True)
+                tally.failed.append(line[5:].strip())
+            if line.startswith(("SKIP ", "FAIL ", " ")):
+                print(line, end="", flush=True)
 
-    if process.returncode != 0 and len(tally.failed) == failures:
-        tally.failed.append(f"{label}: exit status {process.returncode}")
+    if process.returncode != 0 and not tally.failed:
+        tally.failed.append(f"exit status {process.returncode}")
+    print(tally.summary())
+    return tally
+
+
+def run_piglit(device: str, patterns: list[str], env: Environment) -> Tally:
+    """A test that is known not to pass counts as skipped, until it does."""
+    tally = Tally(f"piglit on {device}")
+    expected = piglit_cl.expected_statuses(device)
+    for result in piglit_cl.run(patterns, env):
+        wanted = expected.get(result.name, "pass")
+        if result.status != wanted:
+            tally.failed.append(
+                f"{result.name}: {result.status}, expected {wanted}")
+            tail = "\n".join([shlex.join(result.command),
+                              *result.output.splitlines()[-15:]])
+            print(f"FAIL {tally.failed[-1]}\n{textwrap.indent(tail, ' ' * 5)}",
+                  flush=True)
+        elif wanted == "pass":
+            tally.passed += 1
+        else:
+            tally.skipped += 1
+    print(tally.summary())
+    return tally
+
+
+def run_suites(args: argparse.Namespace) -> list[Tally]:
+    def command(suite: str) -> list[str]:
+        return [str(args.programs / f"trefoil-{suite}-tests"), *args.patterns]
+
+    suites = args.suite or SUITES
+    tallies = []
+    if "unit" in suites:
+        tallies.append(run_program("unit", command("unit"), dict(os.environ)))
+    if "api" in suites:
+        tallies += [run_program(f"api on {device}", command("api"),
+                                environment_for(device))
+                    for device in args.device or DEVICES]
+    if "piglit" in suites:
+        tallies += [run_piglit(device, args.patterns, environment_for(device))
+                    for device in args.device or ["cpu"]]
+    return tallies
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="./trefoil test")
-    parser.add_argument("--products", type=Path, required=True,
+    parser.add_argument("--programs", type=Path, required=True,
                         help=argparse.SUPPRESS)
     parser.add_argument("--device", choices=DEVICES, action="append",
-                        help="by default, all")
-    parser.add_argument("--suite", choices=["unit", "api"], action="append",
-                        help="by default, all")
+                        help="by default all, but only cpu for piglit")
+    parser.add_argument("--suite", choices=SUITES, action="append",
+                        help="by default all")
     parser.add_argument("patterns", nargs="*", metavar="PATTERN",
                         help="run only the tests whose name contains one")
     args = parser.parse_args()
-    suites = args.suite or ["unit", "api"]
-    programs = args.products / "tests"
 
-    tally = Tally()
     with tempfile.TemporaryDirectory(prefix="trefoil-cache-") as cache:
         os.environ["XDG_CACHE_HOME"] = cache
-        if "unit" in suites:
-            run_program("unit", [str(programs / "trefoil-unit-tests"),
-                                 *args.patterns], tally)
-        if "api" in suites:
-            for device in args.device or DEVICES:
-                run_program(f"api on {device}",
-                            [*on_device(device),
-                             str(programs / "trefoil-api-tests"),
-                             *args.patterns], tally)
+        tallies = run_suites(args)
 
+    failures = [f"{t.label}: {name}" for t in tallies for name in t.failed]
+    passed = sum(tally.passed for tally in tallies)
+    skipped = sum(tally.skipped for tally in tallies)
     print("== all")
-    for failure in tally.failed:
+    for failure in failures:
         print(f"FAIL {failure}")
-    print(f"{tally.skipped} skipped")
-    print(f"{tally.passed} passed, {len(tally.failed)} failed")
-    return 0 if tally.passed and not tally.failed else 1
+    print(f"{passed} passed, {len(failures)} failed, {skipped} skipped")
+    return 0 if passed and not failures else 1
 
 
 if __name__ == "__main__":

@@ -34,8 +34,9 @@ struct builtins_options {
 void builtins_configure_vtn(struct spirv_to_nir_options *vtn,
                             const struct builtins_options *options);
 
-/* Gives a body to each built-in that the shader calls. Run it straight after
- * spirv_to_nir(), before looking for undefined functions and before inlining.
+/* Gives a body to each built-in that the shader calls, and lowers
+ * convert_alu_types. Run it straight after spirv_to_nir(), before looking for
+ * undefined functions and before inlining.
  * The bodies may hold system values, barriers, and shared and constant
  * variables. Their arithmetic is exact, and must stay so under relaxed math.
  */

@@ -133,12 +133,30 @@ translate_async_copy(struct vtn_builder *b, const uint32_t *w)
    return true;
 }
 
-static bool
-translate_dot(struct vtn_builder *b, const uint32_t *w)
+static nir_def *
+operand(struct vtn_builder *b, const uint32_t *w, unsigned index)
 {
-   vtn_push_nir_ssa(b, w[2],
-                    builtins_build_dot(&b->nb, vtn_get_nir_ssa(b, w[3]), vtn_get_nir_ssa(b, w[4])));
-   return true;
+   return vtn_get_nir_ssa(b, w[3 + index]);
+}
+
+static nir_def *
+build_arithmetic(struct vtn_builder *b, SpvOp opcode, const uint32_t *w)
+{
+   switch (opcode) {
+   case SpvOpDot:
+      return builtins_build_dot(&b->nb, operand(b, w, 0), operand(b, w, 1));
+   case SpvOpBitFieldInsert:
+      return builtins_build_bitfield_insert(&b->nb, operand(b, w, 0), operand(b, w, 1),
+                                            operand(b, w, 2), operand(b, w, 3));
+   case SpvOpBitFieldSExtract:
+   case SpvOpBitFieldUExtract:
+      return builtins_build_bitfield_extract(&b->nb, operand(b, w, 0), operand(b, w, 1),
+                                             operand(b, w, 2), opcode == SpvOpBitFieldSExtract);
+   case SpvOpBitReverse:
+      return builtins_build_bit_reverse(&b->nb, operand(b, w, 0));
+   default:
+      return NULL;
+   }
 }
 
 static bool
@@ -149,16 +167,15 @@ translate(struct vtn_builder *b, const uint32_t *w, unsigned count,
    if (opcode >= SpvOpGroupAll && opcode <= SpvOpGroupSMax)
       return translate_collective(b, opcode, w, options);
 
-   switch (opcode) {
-   case SpvOpExtInst:
+   if (opcode == SpvOpExtInst)
       return translate_std(b, w, count, options);
-   case SpvOpGroupAsyncCopy:
+   if (opcode == SpvOpGroupAsyncCopy)
       return translate_async_copy(b, w);
-   case SpvOpDot:
-      return translate_dot(b, w);
-   default:
-      return false;
-   }
+
+   nir_def *result = build_arithmetic(b, opcode, w);
+   if (result)
+      vtn_push_nir_ssa(b, w[2], result);
+   return result;
 }
 
 static bool

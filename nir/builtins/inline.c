@@ -61,6 +61,39 @@ build_signed_mad_sat(nir_builder *b, nir_def *x, nir_def *y, nir_def *z)
 }
 
 nir_def *
+builtins_build_bitfield_insert(nir_builder *b, nir_def *base, nir_def *insert, nir_def *offset,
+                               nir_def *count)
+{
+   offset = nir_u2u32(b, offset);
+   count = nir_u2u32(b, count);
+   nir_def *ones = nir_imm_intN_t(b, -1, base->bit_size);
+   nir_def *mask = nir_ishl(b, nir_ushr(b, ones, nir_isub_imm(b, base->bit_size, count)), offset);
+   return nir_bcsel(b, nir_ieq_imm(b, count, 0), base,
+                    nir_bitselect(b, base, nir_ishl(b, insert, offset), mask));
+}
+
+nir_def *
+builtins_build_bitfield_extract(nir_builder *b, nir_def *base, nir_def *offset, nir_def *count,
+                                bool is_signed)
+{
+   count = nir_u2u32(b, count);
+   nir_def *unused = nir_isub_imm(b, base->bit_size, count);
+   nir_def *at_top = nir_ishl(b, base, nir_isub(b, unused, nir_u2u32(b, offset)));
+   return nir_bcsel(b, nir_ieq_imm(b, count, 0), nir_imm_intN_t(b, 0, base->bit_size),
+                    is_signed ? nir_ishr(b, at_top, unused) : nir_ushr(b, at_top, unused));
+}
+
+nir_def *
+builtins_build_bit_reverse(nir_builder *b, nir_def *x)
+{
+   nir_def *low = nir_bitfield_reverse(b, nir_u2u32(b, x));
+   if (x->bit_size <= 32)
+      return nir_u2uN(b, nir_ushr_imm(b, low, 32 - x->bit_size), x->bit_size);
+   nir_def *high = nir_bitfield_reverse(b, nir_unpack_64_2x32_split_y(b, x));
+   return nir_pack_64_2x32_split(b, high, low);
+}
+
+nir_def *
 builtins_build_inline(nir_builder *b, const struct std_call *call)
 {
    nir_def *x = call->args[0], *y = call->args[1], *z = call->args[2];

@@ -111,7 +111,7 @@ link_from_library(nir_function *function)
 bool
 builtins_link(nir_shader *shader)
 {
-   bool progress = false;
+   bool progress = builtins_lower_conversions(shader);
 
    /* What a body calls is declared at the end of the list, so one walk finds it all. */
    nir_foreach_function (function, shader) {

@@ -128,7 +128,7 @@ widen(nir_builder *b, nir_def *value)
 static nir_def *
 narrow(nir_builder *b, nir_def *value, const struct glsl_type *type)
 {
-   return glsl_get_bit_size(type) == 16 ? nir_f2f16_rtne(b, value) : value;
+   return glsl_get_bit_size(type) == 16 ? nir_f2f16(b, value) : value;
 }
 
 /* The type in which the library returns a component of this one. */

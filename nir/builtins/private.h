@@ -40,6 +40,15 @@ nir_def *builtins_call_function(nir_builder *b, nir_function *function,
 nir_function *builtins_declare(nir_shader *shader, const char *name, bool has_result,
                                nir_def **args, unsigned num_args);
 
+/* Offset and count are scalars of any width. Unlike NIR's opcodes, these take any width too. */
+nir_def *builtins_build_bitfield_insert(nir_builder *b, nir_def *base, nir_def *insert,
+                                        nir_def *offset, nir_def *count);
+nir_def *builtins_build_bitfield_extract(nir_builder *b, nir_def *base, nir_def *offset,
+                                         nir_def *count, bool is_signed);
+nir_def *builtins_build_bit_reverse(nir_builder *b, nir_def *x);
+
+bool builtins_lower_conversions(nir_shader *shader);
+
 enum group_scan {
    GROUP_REDUCE,
    GROUP_INCLUSIVE,

@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What a memory intrinsic moves, and the way that it is best done. */
+
+#pragma once
+
+#include "shape.h"
+
+enum access_space {
+   SPACE_GLOBAL,
+   SPACE_SHARED,
+   SPACE_SCRATCH,
+   SPACE_UBO,
+   SPACE_CONSTANT,
+};
+
+enum access_kind {
+   ACCESS_LOAD,
+   ACCESS_STORE,
+   ACCESS_ATOMIC,
+};
+
+enum access_pattern {
+   /* All lanes of a slice use one address. */
+   PATTERN_BROADCAST,
+   /* Lanes are close enough for whole vectors to be moved and shuffled. */
+   PATTERN_DENSE,
+   PATTERN_SCATTERED,
+};
+
+struct access {
+   nir_intrinsic_instr *intr;
+   enum access_space space;
+   enum access_kind kind;
+
+   unsigned components;
+   unsigned element_bytes;
+
+   /* Of a global access that has been narrowed. Other global offsets are whole addresses. */
+   nir_scalar base;
+   nir_scalar offset;
+   struct shape offset_shape;
+
+   enum access_pattern pattern;
+   /* The pattern is a guess, and the access is scattered where that fails. */
+   bool needs_test;
+};
+
+/* Returns false if the instruction is no access. */
+bool access_init(struct access *access, const struct shapes *shapes, nir_instr *instr);
+
+#define MAX_OPERANDS (NIR_MAX_VEC_COMPONENTS + 4)
+
+/* The values that emitting an instruction reads. Phis and moves read none. */
+unsigned instr_operands(const struct shapes *shapes, nir_instr *instr,
+                        nir_scalar operands[MAX_OPERANDS]);

@@ -1,0 +1,402 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Uniform branches and loops stay what they are. In the others, the gang runs
+ * every side that some lane takes, under a mask.
+ *
+ * Phis and masks are variables, which LLVM turns back into values.
+ */
+
+#include "emit.h"
+
+#include "util/u_dynarray.h"
+
+/* A side that is no longer than this is run without testing its mask. */
+#define MAX_UNTESTED_INSTRS 6
+
+static void emit_list(struct emitter *e, struct exec_list *list);
+
+LLVMValueRef
+active_lanes(struct emitter *e, unsigned slice)
+{
+   gangs_enter(e);
+   return e->mask ? variable_read(e, &e->mask->lanes, slice) : e->tail_mask.part[slice];
+}
+
+static LLVMTypeRef
+mask_type(struct emitter *e)
+{
+   return LLVMVectorType(ir_int_type(&e->ir, 1), e->gang->lanes);
+}
+
+LLVMValueRef
+active_lanes_or_all(struct emitter *e, unsigned slice)
+{
+   LLVMValueRef lanes = active_lanes(e, slice);
+   return lanes ? lanes : LLVMConstAllOnes(mask_type(e));
+}
+
+static void
+mask_init(struct emitter *e, struct mask *mask, bool group_wide)
+{
+   mask->parent = e->mask;
+   variable_init(e, &mask->lanes, mask_type(e), e->gang->slices, group_wide);
+}
+
+LLVMValueRef
+any_in_gang(struct emitter *e)
+{
+   LLVMValueRef lanes = active_lanes_or_all(e, 0);
+   for (unsigned s = 1; s < e->gang->slices; s++)
+      lanes = ir_or(&e->ir, lanes, active_lanes_or_all(e, s));
+   return ir_any(&e->ir, lanes);
+}
+
+static LLVMValueRef
+any_active(struct emitter *e, bool group_wide)
+{
+   if (!group_wide)
+      return any_in_gang(e);
+
+   struct ir *ir = &e->ir;
+   LLVMValueRef seen = ir_alloca(ir, ir_int_type(ir, 1));
+
+   gangs_leave(e);
+   ir_write(ir, seen, ir_int(ir, 1, false));
+   LLVMValueRef here = any_in_gang(e);
+   ir_write(ir, seen, ir_or(ir, ir_read(ir, seen), here));
+   gangs_leave(e);
+   return ir_read(ir, seen);
+}
+
+/* Makes the variables of a block's phis, before any predecessor is emitted. */
+static void
+declare_phis(struct emitter *e, nir_block *block)
+{
+   nir_foreach_phi (phi, block) {
+      struct def *def = &e->defs[phi->def.index];
+      struct shape shape = e->shapes->of_def[phi->def.index];
+      bool per_gang = shape.kind != SHAPE_UNIFORM && block_joins_group(e->stretches, block);
+
+      variable_init(e, &def->incoming, value_type(e, &phi->def), shape_num_parts(shape, e->gang),
+                    per_gang);
+      if (per_gang)
+         def->homes = &def->incoming;
+
+      /* Or an enclosing loop would carry the last value round. */
+      for (unsigned i = 0; !per_gang && i < def->incoming.num_parts; i++)
+         variable_write(e, &def->incoming, i, LLVMGetUndef(def->incoming.type));
+   }
+}
+
+static void
+read_phi(struct emitter *e, nir_phi_instr *phi)
+{
+   const struct variable *incoming = &e->defs[phi->def.index].incoming;
+   if (incoming->per_gang)
+      return;
+
+   struct parts parts = {0};
+   for (unsigned i = 0; i < incoming->num_parts; i++)
+      parts.part[i] = variable_read(e, incoming, i);
+   value_set(e, &phi->def, 0, &parts);
+}
+
+/* Whether lanes that came another way have already left their values. */
+static bool
+edge_keeps_other_lanes(struct emitter *e, nir_block *from, nir_block *to)
+{
+   if (!block_merges_lanes(e->shapes, to))
+      return false;
+
+   nir_cf_node *before = nir_cf_node_prev(&to->cf_node);
+   if (!before)
+      return from->index >= to->index;
+   return before->type == nir_cf_node_loop ||
+          from != nir_if_last_then_block(nir_cf_node_as_if(before));
+}
+
+static void
+write_phis(struct emitter *e, nir_block *from, nir_block *to)
+{
+   bool masked = edge_keeps_other_lanes(e, from, to);
+   struct util_dynarray values;
+   util_dynarray_init(&values, NULL);
+
+   /* One phi may be the source of another. */
+   nir_foreach_phi (phi, to) {
+      const struct variable *incoming = &e->defs[phi->def.index].incoming;
+      nir_scalar source = src_scalar(&nir_phi_get_src_from_block(phi, from)->src);
+
+      for (unsigned i = 0; i < incoming->num_parts; i++) {
+         LLVMValueRef value = value_as(e, source, i, e->shapes->of_def[phi->def.index]);
+         if (masked)
+            value = ir_select(&e->ir, active_lanes(e, i), value, variable_read(e, incoming, i));
+         util_dynarray_append(&values, LLVMValueRef, value);
+      }
+   }
+
+   LLVMValueRef *next = util_dynarray_begin(&values);
+   nir_foreach_phi (phi, to) {
+      const struct variable *incoming = &e->defs[phi->def.index].incoming;
+      for (unsigned i = 0; i < incoming->num_parts; i++)
+         variable_write(e, incoming, i, *next++);
+   }
+   util_dynarray_fini(&values);
+}
+
+static void
+emit_masked_jump(struct emitter *e, nir_jump_type type)
+{
+   struct ir *ir = &e->ir;
+   struct loop *loop = e->loop;
+
+   for (unsigned s = 0; s < e->gang->slices; s++) {
+      LLVMValueRef leaving = active_lanes(e, s);
+      if (type == nir_jump_continue) {
+         variable_write(e, &loop->continued, s,
+                        ir_or(ir, variable_read(e, &loop->continued, s), leaving));
+      }
+      for (struct mask *mask = e->mask; mask != loop->mask.parent; mask = mask->parent) {
+         variable_write(e, &mask->lanes, s,
+                        ir_and(ir, variable_read(e, &mask->lanes, s), ir_not(ir, leaving)));
+      }
+   }
+}
+
+static void
+emit_jump(struct emitter *e, nir_jump_instr *jump)
+{
+   if (jump_is_masked(e->shapes, jump)) {
+      emit_masked_jump(e, jump->type);
+      return;
+   }
+
+   if (node_is_group_wide(e->stretches, &e->loop->nir->cf_node))
+      gangs_leave(e);
+   ir_jump(&e->ir, jump->type == nir_jump_break ? e->loop->exit : e->loop->latch, ir_block(&e->ir));
+}
+
+static void
+emit_block(struct emitter *e, nir_block *block)
+{
+   nir_foreach_instr (instr, block) {
+      if (instr->type == nir_instr_type_phi)
+         read_phi(e, nir_instr_as_phi(instr));
+      else if (instr->type != nir_instr_type_jump)
+         emit_instr(e, instr);
+   }
+
+   if (nir_block_ends_in_jump(block) || nir_cf_node_is_last(&block->cf_node))
+      write_phis(e, block, block->successors[0]);
+   if (nir_block_ends_in_jump(block))
+      emit_jump(e, nir_instr_as_jump(nir_block_last_instr(block)));
+}
+
+/* Leaves or enters the loop over gangs, as branches at this level need. */
+static void
+reach_level(struct emitter *e, bool group_wide)
+{
+   if (group_wide)
+      gangs_leave(e);
+   else
+      gangs_enter(e);
+}
+
+static void
+emit_uniform_if(struct emitter *e, nir_if *nif, bool group_wide)
+{
+   LLVMValueRef condition = value_scalar(e, src_scalar(&nif->condition), 0);
+
+   reach_level(e, group_wide);
+   struct ir_if branch = ir_begin_if(&e->ir, condition);
+   emit_list(e, &nif->then_list);
+   reach_level(e, group_wide);
+   ir_else(&e->ir, &branch);
+   emit_list(e, &nif->else_list);
+   reach_level(e, group_wide);
+   ir_end_if(&e->ir, &branch);
+}
+
+static bool
+is_worth_skipping(struct exec_list *list)
+{
+   if (!exec_list_is_singular(list))
+      return true;
+
+   unsigned count = 0;
+   nir_cf_node *only = exec_node_data(nir_cf_node, exec_list_get_head(list), node);
+   nir_foreach_instr (instr, nir_cf_node_as_block(only)) {
+      if (instr->type == nir_instr_type_intrinsic)
+         return true;
+      count += instr->type == nir_instr_type_alu;
+   }
+   return count > MAX_UNTESTED_INSTRS;
+}
+
+static void
+emit_masked_side(struct emitter *e, struct exec_list *list, struct mask *mask, bool group_wide)
+{
+   e->mask = mask;
+
+   if (is_worth_skipping(list)) {
+      struct ir_if branch = ir_begin_if(&e->ir, any_active(e, group_wide));
+      emit_list(e, list);
+      reach_level(e, group_wide);
+      ir_end_if(&e->ir, &branch);
+   } else {
+      emit_list(e, list);
+   }
+
+   e->mask = mask->parent;
+}
+
+static void
+emit_masked_if(struct emitter *e, nir_if *nif, bool group_wide)
+{
+   struct ir *ir = &e->ir;
+   struct mask taken, not_taken;
+   mask_init(e, &taken, group_wide);
+   mask_init(e, &not_taken, group_wide);
+
+   for (unsigned s = 0; s < e->gang->slices; s++) {
+      LLVMValueRef condition = value_vector(e, src_scalar(&nif->condition), s);
+      LLVMValueRef lanes = active_lanes_or_all(e, s);
+      variable_write(e, &taken.lanes, s, ir_and(ir, lanes, condition));
+      variable_write(e, &not_taken.lanes, s, ir_and(ir, lanes, ir_not(ir, condition)));
+   }
+
+   emit_masked_side(e, &nif->then_list, &taken, group_wide);
+   emit_masked_side(e, &nif->else_list, &not_taken, group_wide);
+}
+
+static void
+emit_if(struct emitter *e, nir_if *nif, bool group_wide)
+{
+   declare_phis(e, nir_cf_node_cf_tree_next(&nif->cf_node));
+
+   if (if_is_masked(e->shapes, nif))
+      emit_masked_if(e, nif, group_wide);
+   else
+      emit_uniform_if(e, nif, group_wide);
+}
+
+static void
+begin_masked_loop(struct emitter *e, struct loop *loop, bool group_wide)
+{
+   bool may_be_idle = gang_may_be_idle(e);
+
+   mask_init(e, &loop->mask, group_wide);
+   for (unsigned s = 0; s < e->gang->slices; s++)
+      variable_write(e, &loop->mask.lanes, s, active_lanes_or_all(e, s));
+
+   if (loop_flags(e->shapes, loop->nir) & LOOP_MASKED_CONTINUE) {
+      variable_init(e, &loop->continued, mask_type(e), e->gang->slices, group_wide);
+      for (unsigned s = 0; s < e->gang->slices; s++)
+         variable_write(e, &loop->continued, s, LLVMConstNull(mask_type(e)));
+   }
+
+   e->mask = &loop->mask;
+   if (may_be_idle && !group_wide)
+      ir_continue_if(&e->ir, any_in_gang(e), loop->exit);
+}
+
+static void
+end_masked_iteration(struct emitter *e, struct loop *loop, bool group_wide)
+{
+   for (unsigned s = 0; s < loop->continued.num_parts; s++) {
+      LLVMValueRef lanes = active_lanes(e, s);
+      variable_write(e, &loop->mask.lanes, s,
+                     ir_or(&e->ir, lanes, variable_read(e, &loop->continued, s)));
+      variable_write(e, &loop->continued, s, LLVMConstNull(mask_type(e)));
+   }
+
+   ir_continue_if(&e->ir, any_active(e, group_wide), loop->exit);
+   e->mask = loop->mask.parent;
+}
+
+static void
+emit_loop(struct emitter *e, nir_loop *nloop, bool group_wide)
+{
+   struct ir *ir = &e->ir;
+   struct loop loop = {.nir = nloop, .latch = ir_block(ir), .exit = ir_block(ir)}, *outer = e->loop;
+   nir_block *first = nir_loop_first_block(nloop);
+   bool masked = loop_flags(e->shapes, nloop);
+
+   declare_phis(e, first);
+   declare_phis(e, nir_cf_node_cf_tree_next(&nloop->cf_node));
+   write_phis(e, nir_cf_node_cf_tree_prev(&nloop->cf_node), first);
+   if (masked)
+      begin_masked_loop(e, &loop, group_wide);
+
+   LLVMBasicBlockRef header = ir_block(ir);
+   reach_level(e, group_wide);
+   ir_enter(ir, header);
+
+   e->loop = &loop;
+   emit_list(e, &nloop->body);
+   e->loop = outer;
+
+   reach_level(e, group_wide);
+   ir_enter(ir, loop.latch);
+   if (masked)
+      end_masked_iteration(e, &loop, group_wide);
+   ir_jump(ir, header, loop.exit);
+}
+
+static bool
+has_masked_jump(struct emitter *e, nir_cf_node *node)
+{
+   nir_foreach_block_in_cf_node (block, node) {
+      if (nir_block_ends_in_jump(block) && e->loop &&
+          enclosing_loop(&block->cf_node) == e->loop->nir &&
+          jump_is_masked(e->shapes, nir_instr_as_jump(nir_block_last_instr(block))))
+         return true;
+   }
+   return false;
+}
+
+static void
+emit_list(struct emitter *e, struct exec_list *list)
+{
+   LLVMBasicBlockRef end = NULL;
+   bool end_is_group_wide = false;
+
+   foreach_list_typed (nir_cf_node, node, node, list) {
+      if (node->type == nir_cf_node_block) {
+         emit_block(e, nir_cf_node_as_block(node));
+         continue;
+      }
+
+      bool group_wide = node_is_group_wide(e->stretches, node);
+      if (!group_wide)
+         gangs_enter(e);
+
+      if (node->type == nir_cf_node_loop) {
+         emit_loop(e, nir_cf_node_as_loop(node), group_wide);
+         continue;
+      }
+
+      emit_if(e, nir_cf_node_as_if(node), group_wide);
+      if (has_masked_jump(e, node)) {
+         end = end ? end : ir_block(&e->ir);
+         end_is_group_wide = group_wide;
+         ir_continue_if(&e->ir, any_active(e, group_wide), end);
+      }
+   }
+
+   if (end) {
+      reach_level(e, end_is_group_wide);
+      ir_enter(&e->ir, end);
+   }
+}
+
+void
+emit_body(struct emitter *e, nir_function_impl *impl)
+{
+   /* Only there is "uniform" known to hold for all gangs. */
+   if (!e->gang->takes_turns)
+      gangs_enter(e);
+
+   emit_list(e, &impl->body);
+   gangs_leave(e);
+}

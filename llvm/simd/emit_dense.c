@@ -1,0 +1,210 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Lanes whose data lie close together move them as whole vectors. */
+
+#include "emit.h"
+
+#include "util/u_math.h"
+
+/* Splitting even from odd elements, once for each bit of the step, takes fewer
+ * shuffles than picking each component out of all registers.
+ */
+static void
+unzip(struct ir *ir, LLVMValueRef *vectors, unsigned count)
+{
+   unsigned length = ir_length(vectors[0]);
+
+   for (unsigned round = 1; round < count; round *= 2) {
+      LLVMValueRef next[NIR_MAX_VEC_COMPONENTS];
+      for (unsigned i = 0; i < count; i++) {
+         unsigned pair = 2 * i % count;
+         next[i] = ir_pick(ir, vectors[pair], vectors[pair + 1], i >= count / 2, 2, length);
+      }
+      memcpy(vectors, next, count * sizeof(LLVMValueRef));
+   }
+}
+
+static void
+zip(struct ir *ir, LLVMValueRef *vectors, unsigned count)
+{
+   unsigned length = ir_length(vectors[0]);
+
+   for (unsigned round = 1; round < count; round *= 2) {
+      LLVMValueRef next[NIR_MAX_VEC_COMPONENTS];
+      for (unsigned i = 0; i < count; i++) {
+         int indices[MAX_LANES];
+         for (unsigned j = 0; j < length; j++) {
+            unsigned position = i % 2 * length + j;
+            indices[j] = (int)(position / 2 + position % 2 * length);
+         }
+         next[i] = ir_shuffle(ir, vectors[i / 2], vectors[i / 2 + count / 2], indices, length);
+      }
+      memcpy(vectors, next, count * sizeof(LLVMValueRef));
+   }
+}
+
+void
+deinterleave(struct emitter *e, struct transfer *t, LLVMValueRef wide, unsigned step)
+{
+   struct ir *ir = &e->ir;
+   unsigned lanes = e->gang->lanes;
+
+   if (!util_is_power_of_two_nonzero(step)) {
+      for (unsigned c = 0; c < t->access->components; c++)
+         t->data[c] = ir_pick(ir, wide, NULL, (int)c, (int)step, lanes);
+      return;
+   }
+
+   for (unsigned i = 0; i < step; i++)
+      t->data[i] = ir_pick(ir, wide, NULL, (int)(i * lanes), 1, lanes);
+   unzip(ir, t->data, step);
+}
+
+LLVMValueRef
+interleave(struct emitter *e, const struct transfer *t, unsigned step)
+{
+   struct ir *ir = &e->ir;
+   unsigned lanes = e->gang->lanes, components = t->access->components;
+   LLVMValueRef vectors[NIR_MAX_VEC_COMPONENTS];
+
+   for (unsigned i = 0; i < step; i++)
+      vectors[i] = i < components ? t->data[i] : LLVMGetUndef(LLVMTypeOf(t->data[0]));
+
+   if (util_is_power_of_two_nonzero(step)) {
+      zip(ir, vectors, step);
+      return ir_concat(ir, vectors, step);
+   }
+
+   int indices[IR_MAX_LENGTH];
+   for (unsigned i = 0; i < step * lanes; i++)
+      indices[i] = (int)(i % step * lanes + i / step);
+   return ir_shuffle(ir, ir_concat(ir, vectors, step), NULL, indices, step * lanes);
+}
+
+/* The elements that lanes own. */
+static LLVMValueRef
+element_mask(struct emitter *e, const struct transfer *t, unsigned step)
+{
+   struct ir *ir = &e->ir;
+   unsigned lanes = e->gang->lanes;
+   LLVMTypeRef type = LLVMVectorType(ir_int_type(ir, 1), lanes);
+   int indices[IR_MAX_LENGTH];
+
+   for (unsigned i = 0; i < step * lanes; i++)
+      indices[i] = (int)(i % step < t->access->components ? i / step : lanes);
+   return ir_shuffle(ir, t->mask ? t->mask : LLVMConstAllOnes(type), LLVMConstNull(type), indices,
+                     step * lanes);
+}
+
+static void
+move_masked(struct emitter *e, struct transfer *t, LLVMValueRef first, unsigned step)
+{
+   struct ir *ir = &e->ir;
+   LLVMTypeRef types[] = {LLVMVectorType(t->element, step * e->gang->lanes), ir->ptr};
+   LLVMValueRef mask = element_mask(e, t, step), alignment = ir_int(ir, 32, 1);
+
+   if (t->is_store) {
+      LLVMValueRef args[] = {interleave(e, t, step), first, alignment, mask};
+      ir_call(ir, "llvm.masked.store", types, 2, args, 4);
+   } else {
+      LLVMValueRef args[] = {first, alignment, mask, LLVMConstNull(types[0])};
+      deinterleave(e, t, ir_call(ir, "llvm.masked.load", types, 2, args, 4), step);
+   }
+}
+
+/* Gaps between lanes belong to the same object, but what follows the last may
+ * not. So the last register is loaded from further down, and shifted.
+ */
+static LLVMValueRef
+load_with_gaps(struct emitter *e, const struct transfer *t, LLVMValueRef first, unsigned step)
+{
+   struct ir *ir = &e->ir;
+   unsigned lanes = e->gang->lanes, gap = step - t->access->components;
+   LLVMValueRef vectors[NIR_MAX_VEC_COMPONENTS];
+
+   for (unsigned i = 0; i < step; i++) {
+      unsigned shift = i == step - 1 ? gap : 0;
+      int64_t offset = (int64_t)(i * lanes - shift) * t->access->element_bytes;
+      vectors[i] = ir_load(ir, LLVMVectorType(t->element, lanes), ir_offset_imm(ir, first, offset));
+      vectors[i] = ir_pick(ir, vectors[i], NULL, (int)shift, 1, lanes);
+   }
+   return ir_concat(ir, vectors, step);
+}
+
+static bool
+has_masked_moves(const struct emitter *e, const struct transfer *t)
+{
+   return e->gang->isa == SIMD_ISA_AVX512 ||
+          (e->gang->isa == SIMD_ISA_AVX2 && t->access->element_bytes >= 4);
+}
+
+static void
+move_all_lanes(struct emitter *e, struct transfer *t, LLVMValueRef first, unsigned step)
+{
+   unsigned gap = step - t->access->components;
+
+   if (!t->is_store && gap < e->gang->lanes)
+      deinterleave(e, t, load_with_gaps(e, t, first, step), step);
+   else if (!gap)
+      ir_store(&e->ir, first, interleave(e, t, step));
+   else if (e->gang->isa == SIMD_ISA_AVX512)
+      move_masked(e, t, first, step);
+   else
+      transfer_strided(e, t, first, (int64_t)step * t->access->element_bytes);
+}
+
+static void
+move_ascending(struct emitter *e, struct transfer *t, LLVMValueRef first, unsigned step)
+{
+   struct ir *ir = &e->ir;
+   LLVMValueRef mask = t->mask;
+   if (!mask) {
+      move_all_lanes(e, t, first, step);
+      return;
+   }
+
+   /* AVX2's masked stores are very slow on some processors. */
+   if (step == 1 && has_masked_moves(e, t) && (!t->is_store || e->gang->isa == SIMD_ISA_AVX512)) {
+      move_masked(e, t, first, step);
+      return;
+   }
+
+   struct transfer_paths paths;
+   paths_begin(e, &paths, ir_all(ir, mask));
+   t->mask = NULL;
+   move_all_lanes(e, t, first, step);
+   t->mask = mask;
+
+   paths_else(e, &paths, t);
+   if (has_masked_moves(e, t) && step <= 4)
+      move_masked(e, t, first, step);
+   else
+      transfer_by_loop(e, t, first,
+                       ir_steps(ir, 32, e->gang->lanes, (int64_t)step * t->access->element_bytes));
+   paths_end(e, &paths, t);
+}
+
+static LLVMValueRef
+reverse(struct ir *ir, LLVMValueRef vector)
+{
+   return vector ? ir_pick(ir, vector, NULL, (int)ir_length(vector) - 1, -1, ir_length(vector))
+                 : NULL;
+}
+
+void
+transfer_dense(struct emitter *e, struct transfer *t, LLVMValueRef first, int64_t stride)
+{
+   struct ir *ir = &e->ir;
+   if (stride > 0) {
+      move_ascending(e, t, first, stride / t->access->element_bytes);
+      return;
+   }
+
+   struct transfer mirrored = *t;
+   mirrored.mask = reverse(ir, t->mask);
+   mirrored.data[0] = t->is_store ? reverse(ir, t->data[0]) : NULL;
+
+   move_ascending(e, &mirrored, ir_offset_imm(ir, first, (e->gang->lanes - 1) * stride), 1);
+   if (!t->is_store)
+      t->data[0] = reverse(ir, mirrored.data[0]);
+}

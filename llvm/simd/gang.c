@@ -1,0 +1,236 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Decides how many work-items run side by side. */
+
+#include "gang.h"
+
+#include "cost.h"
+#include "util/u_cpu_detect.h"
+#include "util/u_debug.h"
+#include "util/u_math.h"
+
+/* Further slices must not grow the code past this, for the sake of the build time. */
+#define MAX_UNROLLED_SIZE 2400
+
+/* Up to this size, the processor overlaps one gang with the next by itself. */
+#define MAX_OVERLAPPED_SIZE 48
+
+/* Private memory of a gang should stay in the first-level cache. */
+#define MAX_GANG_SCRATCH (24 * 1024)
+
+static bool
+is_subgroup_operation(const nir_intrinsic_instr *intr)
+{
+   switch (intr->intrinsic) {
+   case nir_intrinsic_barrier:
+      return nir_intrinsic_execution_scope(intr) == SCOPE_SUBGROUP;
+   case nir_intrinsic_load_subgroup_size:
+   case nir_intrinsic_load_subgroup_id:
+   case nir_intrinsic_load_subgroup_invocation:
+   case nir_intrinsic_load_num_subgroups:
+   case nir_intrinsic_load_subgroup_eq_mask:
+   case nir_intrinsic_load_subgroup_ge_mask:
+   case nir_intrinsic_load_subgroup_gt_mask:
+   case nir_intrinsic_load_subgroup_le_mask:
+   case nir_intrinsic_load_subgroup_lt_mask:
+   case nir_intrinsic_ballot:
+   case nir_intrinsic_inverse_ballot:
+   case nir_intrinsic_ballot_bit_count_inclusive:
+   case nir_intrinsic_ballot_bit_count_exclusive:
+   case nir_intrinsic_elect:
+   case nir_intrinsic_first_invocation:
+   case nir_intrinsic_vote_any:
+   case nir_intrinsic_vote_all:
+   case nir_intrinsic_vote_ieq:
+   case nir_intrinsic_vote_feq:
+   case nir_intrinsic_read_first_invocation:
+   case nir_intrinsic_read_invocation:
+   case nir_intrinsic_shuffle:
+   case nir_intrinsic_shuffle_xor:
+   case nir_intrinsic_shuffle_up:
+   case nir_intrinsic_shuffle_down:
+   case nir_intrinsic_rotate:
+   case nir_intrinsic_reduce:
+   case nir_intrinsic_inclusive_scan:
+   case nir_intrinsic_exclusive_scan:
+      return true;
+   default:
+      return false;
+   }
+}
+
+static bool
+is_shared_access(const nir_intrinsic_instr *intr)
+{
+   return intr->intrinsic == nir_intrinsic_load_shared ||
+          intr->intrinsic == nir_intrinsic_store_shared ||
+          intr->intrinsic == nir_intrinsic_shared_atomic ||
+          intr->intrinsic == nir_intrinsic_shared_atomic_swap ||
+          intr->intrinsic == nir_intrinsic_load_shared_base_ptr;
+}
+
+static void
+set_width(struct gang *gang, unsigned lanes, unsigned slices)
+{
+   unsigned width = lanes * slices, size = gang_group_size(gang);
+
+   gang->lanes = lanes;
+   gang->slices = slices;
+   gang->takes_turns = gang->has_barrier && (!size || size > width);
+
+   if (gang->merges_groups) {
+      bool whole_groups = gang->key.block[0] && gang->key.block[0] % width == 0;
+      gang->has_tail = width > 1 && gang->key.row != SIMD_ROW_WHOLE && !whole_groups;
+   } else {
+      gang->has_tail = width > 1 && (!size || size % width);
+   }
+}
+
+void
+gang_init(struct gang *gang, nir_shader *nir, const struct simd_request *request)
+{
+   *gang = (struct gang){.isa = request->isa, .key = request->key};
+   bool has_shared = false;
+
+   nir_foreach_block (block, nir_shader_get_entrypoint(nir)) {
+      nir_foreach_instr (instr, block) {
+         if (instr->type != nir_instr_type_intrinsic)
+            continue;
+         gang->has_barrier |= is_group_barrier(instr);
+         gang->has_subgroups |= is_subgroup_operation(nir_instr_as_intrinsic(instr));
+         has_shared |= is_shared_access(nir_instr_as_intrinsic(instr));
+      }
+   }
+
+   gang->merges_groups = !gang->has_barrier && !gang->has_subgroups && !has_shared;
+   gang->has_fast_gather = gang->isa >= SIMD_ISA_AVX2 && debug_get_bool_option("SIMD_GATHER", true);
+   set_width(gang, simd_isa_lanes(gang->isa), 1);
+}
+
+static bool
+polls_memory(nir_instr *instr, bool loop_has_state)
+{
+   if (instr->type != nir_instr_type_intrinsic)
+      return false;
+
+   nir_intrinsic_instr *intr = nir_instr_as_intrinsic(instr);
+   if (!nir_intrinsic_has_atomic_op(intr)) {
+      return !loop_has_state && nir_intrinsic_infos[intr->intrinsic].has_dest &&
+             nir_intrinsic_has_access(intr) &&
+             nir_intrinsic_access(intr) & (ACCESS_VOLATILE | ACCESS_COHERENT);
+   }
+
+   nir_atomic_op op = nir_intrinsic_atomic_op(intr);
+   nir_src value = intr->src[nir_intrinsic_infos[intr->intrinsic].num_srcs - 1];
+   bool swaps = op == nir_atomic_op_xchg || op == nir_atomic_op_cmpxchg;
+   return !nir_def_is_unused(&intr->def) && nir_src_is_const(value) && (swaps || !loop_has_state);
+}
+
+/* A lane that spins on a lock would keep the lane that holds it from running. */
+static bool
+may_spin(nir_function_impl *impl)
+{
+   nir_foreach_block (block, impl) {
+      nir_loop *loop = enclosing_loop(&block->cf_node);
+      nir_instr *first = loop ? nir_block_first_instr(nir_loop_first_block(loop)) : NULL;
+
+      nir_foreach_instr (instr, block) {
+         if (loop && polls_memory(instr, first && first->type == nir_instr_type_phi))
+            return true;
+      }
+   }
+   return false;
+}
+
+static struct cost
+estimate(const struct gang *gang, nir_function_impl *impl)
+{
+   struct shapes *shapes = shapes_analyze(impl, gang);
+   struct cost cost = cost_estimate(impl, shapes);
+   ralloc_free(shapes);
+   return cost;
+}
+
+/* How many work-items there are to fill a gang with. */
+static unsigned
+available_items(const struct gang *gang)
+{
+   if (!gang->merges_groups)
+      return gang_group_size(gang) ? gang_group_size(gang) : SIMD_MAX_GANG;
+
+   return gang->key.row == SIMD_ROW_SINGLE  ? 1
+          : gang->key.row == SIMD_ROW_SHORT ? simd_isa_lanes(gang->isa)
+                                            : SIMD_MAX_GANG;
+}
+
+static float
+cycles_per_item(const struct gang *gang, struct cost cost)
+{
+   return cost.cycles / (float)MIN2(gang_width(gang), available_items(gang));
+}
+
+static unsigned
+choose_lanes(struct gang gang, nir_function_impl *impl)
+{
+   unsigned best = gang.lanes;
+   float lowest = cycles_per_item(&gang, estimate(&gang, impl));
+
+   /* Fewer lanes pay if they fit a group's rows, or spare gathers. */
+   for (unsigned lanes = best / 2; lanes > 0; lanes /= 2) {
+      bool fits_rows = gang.key.block[0] % lanes == 0 && gang.key.block[0] % (2 * lanes) != 0;
+      if (lanes > 1 && (!fits_rows || lanes == 2))
+         continue;
+
+      set_width(&gang, lanes, 1);
+      float cycles = cycles_per_item(&gang, estimate(&gang, impl));
+      if (cycles < lowest) {
+         lowest = cycles;
+         best = lanes;
+      }
+   }
+   return best;
+}
+
+static unsigned
+choose_slices(struct gang gang, nir_shader *nir)
+{
+   nir_function_impl *impl = nir_shader_get_entrypoint(nir);
+   struct shapes *shapes = shapes_analyze(impl, &gang);
+   struct cost single = cost_estimate(impl, shapes);
+   unsigned pressure = cost_register_pressure(impl, shapes);
+   ralloc_free(shapes);
+
+   if (gang.lanes == 1 || (!single.has_loops && single.size <= MAX_OVERLAPPED_SIZE))
+      return 1;
+
+   unsigned registers = gang.isa == SIMD_ISA_AVX512 || DETECT_ARCH_AARCH64 ? 32 : 16;
+   unsigned most = single.has_loops && !single.hot_loop_is_masked ? MAX_SLICES : 4;
+   most = MIN3(most, registers / pressure, DIV_ROUND_UP(available_items(&gang), gang.lanes));
+   if (nir->scratch_size)
+      most = MIN2(most, MAX_GANG_SCRATCH / gang.lanes / nir->scratch_size);
+
+   for (unsigned slices = 1u << util_logbase2(MAX2(most, 1)); slices > 1; slices /= 2) {
+      bool had_tail = gang.has_tail;
+      struct gang wider = gang;
+      set_width(&wider, gang.lanes, slices);
+
+      /* More slices are not worth masks, nor values that stop being uniform. */
+      struct cost cost = estimate(&wider, impl);
+      if (cost.size <= MAX_UNROLLED_SIZE && wider.has_tail == had_tail &&
+          cost.cycles <= single.cycles * (float)slices * 1.1f)
+         return slices;
+   }
+   return 1;
+}
+
+void
+gang_choose_width(struct gang *gang, nir_shader *nir)
+{
+   nir_function_impl *impl = nir_shader_get_entrypoint(nir);
+
+   if (!gang->has_subgroups) {
+      bool alone = available_items(gang) == 1 || may_spin(impl);
+      set_width(gang, debug_get_num_option("SIMD_LANES", alone ? 1 : choose_lanes(*gang, impl)), 1);
+   }
+   set_width(gang, gang->lanes, debug_get_num_option("SIMD_SLICES", choose_slices(*gang, nir)));
+}

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: MIT */
+
+/* NIR passes that leave only what the emitter knows. */
+
+#pragma once
+
+#include "gang.h"
+
+/* Runs all of them, and the optimisations between. */
+void simd_prepare(nir_shader *nir, const struct gang *gang);
+
+/* Expresses ids and sizes by the item's index (see struct gang). */
+bool simd_lower_ids(nir_shader *nir, const struct gang *gang);
+
+/* Makes signed divisions and shifts of ids unsigned, which keeps their strides. */
+bool simd_opt_nonnegative(nir_shader *nir);
+
+/* Leaves only aligned 32-bit scalars in private memory, or, if the kernel takes
+ * its address, only global accesses.
+ */
+bool simd_lower_scratch(nir_shader *nir, const struct gang *gang);
+
+/* Moves vectors of bytes and shorts as whole words, and stores without gaps. */
+bool simd_lower_accesses(nir_shader *nir);
+
+/* Rewrites global addresses as a uniform pointer plus a 32-bit offset. */
+bool simd_narrow_addresses(nir_shader *nir, const struct gang *gang);
+
+/* Recognises what simd_narrow_addresses() made. */
+bool simd_split_address(nir_scalar address, nir_scalar *base, nir_scalar *offset);
+
+bool simd_uses_intrinsic(nir_shader *nir, nir_intrinsic_op op);

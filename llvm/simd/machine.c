@@ -1,0 +1,106 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "machine.h"
+
+#include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+
+#include "util/detect_arch.h"
+
+/* NIR has inlined and unrolled, and the emitter has vectorised. */
+static const char passes[] = "function(sroa,early-cse<memssa>,simplifycfg,instcombine,"
+                             "loop-mssa(licm),gvn,adce,simplifycfg,instcombine)";
+
+static LLVMTargetMachineRef
+create_machine(enum simd_isa isa)
+{
+   /* Named by their features, since LLVM may not know the processor itself. */
+   static const char *const x86_features[] = {
+      [SIMD_ISA_BASELINE] = "",
+      [SIMD_ISA_SSE41] = "+sse4.1",
+      [SIMD_ISA_AVX2] = "+avx2,+fma,+f16c,+bmi,+bmi2,+lzcnt,+popcnt,+fast-gather",
+      [SIMD_ISA_AVX512] = "+avx512f,+avx512cd,+avx512bw,+avx512dq,+avx512vl,+bmi,+bmi2,+lzcnt,"
+                          "+popcnt,+fast-gather",
+   };
+
+   LLVMInitializeNativeTarget();
+   LLVMInitializeNativeAsmPrinter();
+
+   char *triple = LLVMGetDefaultTargetTriple(), *message = NULL;
+   LLVMTargetMachineRef machine = NULL;
+   LLVMTargetRef target;
+
+   if (!LLVMGetTargetFromTriple(triple, &target, &message)) {
+      machine = LLVMCreateTargetMachine(target, triple, DETECT_ARCH_X86_64 ? "x86-64" : "generic",
+                                        DETECT_ARCH_X86_64 ? x86_features[isa] : "-outline-atomics",
+                                        LLVMCodeGenLevelDefault, LLVMRelocPIC, LLVMCodeModelSmall);
+   }
+
+   LLVMDisposeMessage(message);
+   LLVMDisposeMessage(triple);
+   return machine;
+}
+
+LLVMTargetMachineRef
+machine_get(enum simd_isa isa)
+{
+   static LLVMTargetMachineRef machines[SIMD_ISA_AVX512 + 1];
+
+   if (!machines[isa])
+      machines[isa] = create_machine(isa);
+   return machines[isa];
+}
+
+LLVMModuleRef
+machine_create_module(LLVMTargetMachineRef machine, LLVMContextRef context)
+{
+   LLVMModuleRef module = LLVMModuleCreateWithNameInContext("kernel", context);
+   LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
+   char *triple = LLVMGetTargetMachineTriple(machine);
+
+   LLVMSetModuleDataLayout(module, layout);
+   LLVMSetTarget(module, triple);
+
+   LLVMDisposeMessage(triple);
+   LLVMDisposeTargetData(layout);
+   return module;
+}
+
+static void
+set_attribute(LLVMValueRef function, const char *name, const char *value)
+{
+   LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
+   LLVMAddAttributeAtIndex(
+      function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
+      LLVMCreateStringAttribute(context, name, strlen(name), value, strlen(value)));
+}
+
+void
+machine_optimize(LLVMTargetMachineRef machine, LLVMModuleRef module)
+{
+   LLVMValueRef kernel = LLVMGetFirstFunction(module);
+   if (DETECT_ARCH_X86_64) {
+      set_attribute(kernel, "tune-cpu", "icelake-server");
+      set_attribute(kernel, "prefer-vector-width", "512");
+      set_attribute(kernel, "min-legal-vector-width", "512");
+   }
+
+   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+   ASSERTED LLVMErrorRef error =
+      LLVMRunPasses(module, getenv("SIMD_PASSES") ?: passes, machine, options);
+   assert(!error);
+   LLVMDisposePassBuilderOptions(options);
+}
+
+LLVMMemoryBufferRef
+machine_emit(LLVMTargetMachineRef machine, LLVMModuleRef module, LLVMCodeGenFileType type)
+{
+   LLVMMemoryBufferRef output = NULL;
+   char *message = NULL;
+
+   if (LLVMTargetMachineEmitToMemoryBuffer(machine, module, type, &message, &output))
+      output = NULL;
+   LLVMDisposeMessage(message);
+   return output;
+}

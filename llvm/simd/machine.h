@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: MIT */
+
+/* From LLVM IR to an object file for this processor. */
+
+#pragma once
+
+#include <llvm-c/TargetMachine.h>
+
+#include "abi.h"
+
+/* Kept for the life of the process. NULL if LLVM lacks the target. */
+LLVMTargetMachineRef machine_get(enum simd_isa isa);
+
+LLVMModuleRef machine_create_module(LLVMTargetMachineRef machine, LLVMContextRef context);
+
+void machine_optimize(LLVMTargetMachineRef machine, LLVMModuleRef module);
+
+/* Returns NULL on failure. Changes the module. */
+LLVMMemoryBufferRef machine_emit(LLVMTargetMachineRef machine, LLVMModuleRef module,
+                                 LLVMCodeGenFileType type);

@@ -1,0 +1,291 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A 32-bit index that is widened has no stride, since it may wrap between two
+ * lanes. But a valid access stays within the object that its pointer came from.
+ * If objects are smaller than 2 GiB, the low 32 bits of the offset from that
+ * pointer therefore say all, and those do keep their stride. They also make
+ * gathers half as wide.
+ */
+
+#include "lower.h"
+#include "shape.h"
+
+#include "compiler/nir/nir_builder.h"
+
+/* The one term of a 64-bit sum that can be a pointer. */
+struct origin {
+   enum {
+      ORIGIN_UNREACHED,
+      ORIGIN_NONE,
+      ORIGIN_POINTER,
+      ORIGIN_UNCLEAR
+   } kind;
+   nir_scalar pointer;
+};
+
+struct narrower {
+   nir_builder b;
+   struct origin *origins;
+   /* The low bits of a value, [0] with its pointer and [1] without. */
+   nir_def *(*low_bits)[2];
+};
+
+static bool
+is_tracked(nir_scalar value)
+{
+   nir_instr_type type = value.def->parent_instr->type;
+   return type == nir_instr_type_alu || type == nir_instr_type_phi;
+}
+
+static struct origin
+origin_of(const struct narrower *n, nir_scalar value)
+{
+   if (is_tracked(value))
+      return n->origins[value.def->index];
+   if (nir_scalar_is_const(value) && llabs(nir_scalar_as_int(value) / 2) <= UINT32_MAX)
+      return (struct origin){ORIGIN_NONE};
+   return (struct origin){ORIGIN_POINTER, value};
+}
+
+static bool
+origins_equal(struct origin a, struct origin b)
+{
+   return a.kind == b.kind && (a.kind != ORIGIN_POINTER || nir_scalar_equal(a.pointer, b.pointer));
+}
+
+/* Shifts also put pointers together, from their halves or to align them. */
+static bool
+is_scaled_index(const nir_alu_instr *alu)
+{
+   for (unsigned i = 0; i < 2; i++) {
+      nir_scalar operand = alu_scalar(alu, i);
+      if (nir_scalar_is_alu(operand) &&
+          (nir_scalar_alu_op(operand) == nir_op_ushr ||
+           nir_scalar_alu_op(operand) == nir_op_udiv) &&
+          operand.def->bit_size == 64 && !nir_scalar_is_alu(nir_scalar_chase_alu_src(operand, 0)))
+         return false;
+   }
+
+   nir_scalar shift = alu_scalar(alu, 1);
+   return alu->op != nir_op_ishl || !nir_scalar_is_const(shift) || nir_scalar_as_uint(shift) < 32;
+}
+
+static struct origin
+origin_of_alu(const struct narrower *n, nir_alu_instr *alu)
+{
+   switch (alu->op) {
+   case nir_op_iadd: {
+      struct origin a = origin_of(n, alu_scalar(alu, 0)), b = origin_of(n, alu_scalar(alu, 1));
+      if (a.kind == ORIGIN_UNREACHED || b.kind == ORIGIN_UNREACHED)
+         return (struct origin){ORIGIN_UNREACHED};
+      return a.kind == ORIGIN_NONE   ? b
+             : b.kind == ORIGIN_NONE ? a
+                                     : (struct origin){ORIGIN_UNCLEAR};
+   }
+   case nir_op_ineg: {
+      struct origin negated = origin_of(n, alu_scalar(alu, 0));
+      return negated.kind <= ORIGIN_NONE ? negated : (struct origin){ORIGIN_UNCLEAR};
+   }
+   case nir_op_u2u64:
+   case nir_op_i2i64:
+      return (struct origin){ORIGIN_NONE};
+   case nir_op_imul:
+   case nir_op_ishl:
+      return (struct origin){is_scaled_index(alu) ? ORIGIN_NONE : ORIGIN_UNCLEAR};
+   default:
+      return (struct origin){ORIGIN_POINTER, nir_get_scalar(&alu->def, 0)};
+   }
+}
+
+static struct origin
+origin_of_phi(const struct narrower *n, nir_phi_instr *phi)
+{
+   const struct origin itself = {ORIGIN_POINTER, nir_get_scalar(&phi->def, 0)};
+   struct origin common = n->origins[phi->def.index];
+
+   nir_foreach_phi_src (src, phi) {
+      struct origin origin = origin_of(n, src_scalar(&src->src));
+      if (common.kind == ORIGIN_UNREACHED)
+         common = origin;
+      else if (origin.kind != ORIGIN_UNREACHED && !origins_equal(common, origin))
+         return itself;
+   }
+   return common;
+}
+
+static void
+find_origins(struct narrower *n, nir_function_impl *impl)
+{
+   bool changed;
+   do {
+      changed = false;
+      nir_foreach_block (block, impl) {
+         nir_foreach_instr (instr, block) {
+            nir_def *def = nir_instr_def(instr);
+            if (!def || def->bit_size != 64 || !is_tracked(nir_get_scalar(def, 0)))
+               continue;
+
+            struct origin origin = instr->type == nir_instr_type_phi
+                                      ? origin_of_phi(n, nir_instr_as_phi(instr))
+                                      : origin_of_alu(n, nir_instr_as_alu(instr));
+            changed |= !origins_equal(n->origins[def->index], origin);
+            n->origins[def->index] = origin;
+         }
+      }
+   } while (changed);
+}
+
+static nir_def *low_bits(struct narrower *n, nir_scalar value, bool drop_pointer);
+
+static nir_def *
+truncate_value(nir_builder *b, nir_scalar value)
+{
+   b->cursor = nir_after_instr_and_phis(value.def->parent_instr);
+   return nir_u2u32(b, nir_channel(b, value.def, value.comp));
+}
+
+static nir_def *
+low_bits_of_alu(struct narrower *n, nir_alu_instr *alu, bool drop_pointer)
+{
+   bool is_constant_shift = alu->op == nir_op_ishl && nir_scalar_is_const(alu_scalar(alu, 1)) &&
+                            nir_scalar_as_uint(alu_scalar(alu, 1)) < 32;
+
+   if (alu->op == nir_op_u2u64 || alu->op == nir_op_i2i64) {
+      n->b.cursor = nir_after_instr(&alu->instr);
+      nir_def *source = nir_mov_alu(&n->b, alu->src[0], 1);
+      return alu->op == nir_op_u2u64 ? nir_u2u32(&n->b, source) : nir_i2i32(&n->b, source);
+   }
+   if (alu->op != nir_op_iadd && alu->op != nir_op_imul && alu->op != nir_op_ineg &&
+       !is_constant_shift)
+      return truncate_value(&n->b, nir_get_scalar(&alu->def, 0));
+
+   nir_def *operands[2] = {0};
+   for (unsigned i = 0; i < nir_op_infos[alu->op].num_inputs; i++)
+      operands[i] = low_bits(n, alu_scalar(alu, i), drop_pointer);
+
+   n->b.cursor = nir_after_instr(&alu->instr);
+   return nir_build_alu(&n->b, alu->op, operands[0], operands[1], NULL, NULL);
+}
+
+static nir_def *
+low_bits_of_phi(struct narrower *n, nir_phi_instr *wide, bool drop_pointer)
+{
+   nir_phi_instr *phi = nir_phi_instr_create(n->b.shader);
+   nir_def_init(&phi->instr, &phi->def, 1, 32);
+   n->low_bits[wide->def.index][drop_pointer] = &phi->def;
+
+   nir_foreach_phi_src (src, wide)
+      nir_phi_instr_add_src(phi, src->pred, low_bits(n, src_scalar(&src->src), drop_pointer));
+
+   nir_instr_insert_after(&wide->instr, &phi->instr);
+   return &phi->def;
+}
+
+static nir_def *
+low_bits(struct narrower *n, nir_scalar value, bool drop_pointer)
+{
+   if (value.def->bit_size != 64)
+      return truncate_value(&n->b, value);
+
+   struct origin origin = origin_of(n, value);
+   drop_pointer &= origin.kind == ORIGIN_POINTER;
+
+   if (drop_pointer && nir_scalar_equal(origin.pointer, value)) {
+      n->b.cursor = nir_before_impl(n->b.impl);
+      return nir_imm_int(&n->b, 0);
+   }
+   if (!is_tracked(value))
+      return truncate_value(&n->b, value);
+
+   nir_def **known = &n->low_bits[value.def->index][drop_pointer];
+   nir_instr *instr = value.def->parent_instr;
+   if (!*known) {
+      *known = instr->type == nir_instr_type_phi
+                  ? low_bits_of_phi(n, nir_instr_as_phi(instr), drop_pointer)
+                  : low_bits_of_alu(n, nir_instr_as_alu(instr), drop_pointer);
+   }
+   return *known;
+}
+
+static nir_src *
+global_address(nir_instr *instr)
+{
+   if (instr->type != nir_instr_type_intrinsic)
+      return NULL;
+
+   nir_intrinsic_instr *intr = nir_instr_as_intrinsic(instr);
+   switch (intr->intrinsic) {
+   case nir_intrinsic_load_global:
+   case nir_intrinsic_load_global_constant:
+   case nir_intrinsic_store_global:
+   case nir_intrinsic_global_atomic:
+   case nir_intrinsic_global_atomic_swap:
+      return nir_get_io_offset_src(intr);
+   default:
+      return NULL;
+   }
+}
+
+static bool
+narrow_instr(struct narrower *n, const struct shapes *shapes, nir_instr *instr)
+{
+   nir_src *src = global_address(instr);
+   if (!src)
+      return false;
+
+   nir_scalar address = src_scalar(src);
+   struct origin origin = origin_of(n, address);
+   if (shape_of(shapes, address).kind != SHAPE_VARYING || origin.kind != ORIGIN_POINTER ||
+       !shape_is_lane_uniform(shape_of(shapes, origin.pointer)))
+      return false;
+
+   nir_builder *b = &n->b;
+   nir_def *offset = low_bits(n, address, true);
+
+   b->cursor = nir_before_instr(instr);
+   nir_def *widened = nir_i2i64(b, offset);
+   nir_instr_as_alu(widened->parent_instr)->no_signed_wrap = true;
+   nir_src_rewrite(src,
+                   nir_iadd(b, nir_channel(b, origin.pointer.def, origin.pointer.comp), widened));
+   return true;
+}
+
+bool
+simd_narrow_addresses(nir_shader *nir, const struct gang *gang)
+{
+   nir_function_impl *impl = nir_shader_get_entrypoint(nir);
+   struct shapes *shapes = shapes_analyze(impl, gang);
+   struct narrower n = {
+      .b = nir_builder_create(impl),
+      .origins = rzalloc_array(shapes, struct origin, impl->ssa_alloc),
+      .low_bits = rzalloc_array_size(shapes, sizeof(*n.low_bits), impl->ssa_alloc),
+   };
+   find_origins(&n, impl);
+
+   bool progress = false;
+   nir_foreach_block (block, impl) {
+      nir_foreach_instr_safe (instr, block)
+         progress |= narrow_instr(&n, shapes, instr);
+   }
+
+   ralloc_free(shapes);
+   nir_metadata_preserve(impl, progress ? nir_metadata_control_flow : nir_metadata_all);
+   return progress;
+}
+
+bool
+simd_split_address(nir_scalar address, nir_scalar *base, nir_scalar *offset)
+{
+   if (!nir_scalar_is_alu(address) || nir_scalar_alu_op(address) != nir_op_iadd)
+      return false;
+
+   nir_alu_instr *sum = nir_instr_as_alu(address.def->parent_instr);
+   nir_scalar term = alu_scalar(sum, 1);
+   if (!nir_scalar_is_alu(term) || nir_scalar_alu_op(term) != nir_op_i2i64)
+      return false;
+
+   nir_alu_instr *widening = nir_instr_as_alu(term.def->parent_instr);
+   *base = alu_scalar(sum, 0);
+   *offset = alu_scalar(widening, 0);
+   return widening->no_signed_wrap;
+}

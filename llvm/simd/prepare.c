@@ -1,0 +1,172 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "lower.h"
+
+#include "compiler/nir/nir_builder.h"
+
+/* Both sides of a branch up to this size cost less than a mask and a test. */
+#define MAX_FLATTENED_INSTRS 8
+
+bool
+simd_uses_intrinsic(nir_shader *nir, nir_intrinsic_op op)
+{
+   nir_foreach_block (block, nir_shader_get_entrypoint(nir)) {
+      nir_foreach_instr (instr, block) {
+         if (instr->type == nir_instr_type_intrinsic &&
+             nir_instr_as_intrinsic(instr)->intrinsic == op)
+            return true;
+      }
+   }
+   return false;
+}
+
+static void
+clean_up(nir_shader *nir)
+{
+   NIR_PASS(_, nir, nir_copy_prop);
+   NIR_PASS(_, nir, nir_opt_constant_folding);
+   NIR_PASS(_, nir, nir_opt_cse);
+   NIR_PASS(_, nir, nir_opt_dce);
+}
+
+static void
+scalarize(nir_shader *nir)
+{
+   NIR_PASS(_, nir, nir_lower_pack);
+   NIR_PASS(_, nir, nir_lower_alu_width, NULL, NULL);
+   NIR_PASS(_, nir, nir_lower_phis_to_scalar, true);
+   NIR_PASS(_, nir, nir_lower_load_const_to_scalar);
+}
+
+static void
+optimize(nir_shader *nir)
+{
+   bool progress;
+   do {
+      progress = false;
+      scalarize(nir);
+      clean_up(nir);
+      NIR_PASS(progress, nir, nir_opt_remove_phis);
+      NIR_PASS(progress, nir, nir_opt_dead_cf);
+      NIR_PASS(progress, nir, nir_opt_if, nir_opt_if_optimize_phi_true_false);
+      NIR_PASS(progress, nir, nir_opt_loop);
+      NIR_PASS(progress, nir, nir_opt_peephole_select, MAX_FLATTENED_INSTRS, false, true);
+      NIR_PASS(progress, nir, nir_opt_algebraic);
+      NIR_PASS(progress, nir, nir_opt_undef);
+      if (!progress)
+         NIR_PASS(progress, nir, nir_opt_loop_unroll);
+   } while (progress);
+}
+
+static bool
+should_merge(UNUSED unsigned align_mul, UNUSED unsigned align_offset, unsigned bit_size,
+             unsigned num_components, int64_t hole_size, nir_intrinsic_instr *low,
+             UNUSED nir_intrinsic_instr *high, UNUSED void *data)
+{
+   bool is_load = nir_intrinsic_infos[low->intrinsic].has_dest;
+   nir_def *value = is_load ? &low->def : low->src[0].ssa;
+
+   /* Rounding a load up to a valid size would read what the kernel does not. */
+   return hole_size <= 0 && bit_size == value->bit_size && nir_num_components_valid(num_components);
+}
+
+static void
+lower_memory(nir_shader *nir, const struct gang *gang)
+{
+   const nir_load_store_vectorize_options merge = {
+      .callback = should_merge,
+      .modes = nir_var_mem_global | nir_var_mem_shared,
+   };
+
+   NIR_PASS(_, nir, nir_opt_load_store_vectorize, &merge);
+   NIR_PASS(_, nir, nir_lower_wrmasks, NULL, NULL);
+   NIR_PASS(_, nir, simd_lower_scratch, gang);
+   NIR_PASS(_, nir, simd_lower_accesses);
+}
+
+static void
+lower_subgroups(nir_shader *nir, const struct gang *gang)
+{
+   const nir_lower_subgroups_options options = {
+      .subgroup_size = gang->lanes,
+      .ballot_bit_size = 32,
+      .ballot_components = 1,
+      .lower_to_scalar = true,
+      .lower_vote_eq = true,
+      .lower_vote_bool_eq = true,
+      .lower_first_invocation_to_ballot = true,
+      .lower_subgroup_masks = true,
+      .lower_relative_shuffle = true,
+      .lower_quad = true,
+      .lower_elect = true,
+      .lower_rotate_to_shuffle = true,
+      .lower_rotate_clustered_to_shuffle = true,
+      .lower_inverse_ballot = true,
+   };
+   bool progress;
+   do {
+      progress = false;
+      NIR_PASS(progress, nir, nir_lower_subgroups, &options);
+   } while (progress);
+}
+
+/* A constant is the same whenever a lane leaves the loop. */
+static bool
+replace_constant_phi(nir_builder *b, nir_instr *instr, UNUSED void *data)
+{
+   if (instr->type != nir_instr_type_phi)
+      return false;
+
+   nir_phi_instr *phi = nir_instr_as_phi(instr);
+   nir_def *only = NULL;
+   nir_foreach_phi_src (src, phi) {
+      if (!nir_src_is_const(src->src) || (only && only != src->src.ssa))
+         return false;
+      only = src->src.ssa;
+   }
+   if (!only)
+      return false;
+
+   b->cursor = nir_after_phis(instr->block);
+   nir_instr *copy = nir_instr_clone(b->shader, only->parent_instr);
+   nir_builder_instr_insert(b, copy);
+   nir_def_replace(&phi->def, nir_instr_def(copy));
+   return true;
+}
+
+/* Lanes leave a loop at different times, so what they take along passes through phis. */
+static void
+close_loops(nir_shader *nir)
+{
+   NIR_PASS(_, nir, nir_convert_to_lcssa, false, false);
+   NIR_PASS(_, nir, nir_shader_instructions_pass, replace_constant_phi, nir_metadata_control_flow,
+            NULL);
+   NIR_PASS(_, nir, nir_lower_phis_to_scalar, true);
+   nir_index_ssa_defs(nir_shader_get_entrypoint(nir));
+}
+
+void
+simd_prepare(nir_shader *nir, const struct gang *gang)
+{
+   NIR_PASS(_, nir, nir_lower_continue_constructs);
+   NIR_PASS(_, nir, nir_lower_frexp);
+   NIR_PASS(_, nir, nir_lower_fp16_casts,
+            nir_lower_fp16_rtz | nir_lower_fp16_ru | nir_lower_fp16_rd);
+   lower_subgroups(nir, gang);
+   scalarize(nir);
+   clean_up(nir);
+
+   NIR_PASS(_, nir, simd_opt_nonnegative);
+   NIR_PASS(_, nir, simd_lower_ids, gang);
+   optimize(nir);
+
+   lower_memory(nir, gang);
+   scalarize(nir);
+   clean_up(nir);
+
+   if (!gang->key.huge_objects) {
+      NIR_PASS(_, nir, simd_narrow_addresses, gang);
+      clean_up(nir);
+   }
+   close_loops(nir);
+}

@@ -1,0 +1,165 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "simd.h"
+
+#include <llvm-c/Analysis.h>
+
+#include "compiler/nir/nir_serialize.h"
+#include "cost.h"
+#include "emit.h"
+#include "flatten.h"
+#include "lower.h"
+#include "machine.h"
+
+struct job {
+   struct simd_request request;
+   struct gang gang;
+   nir_shader *nir;
+   LLVMTargetMachineRef machine;
+   LLVMModuleRef module;
+
+   struct simd_code code;
+   struct util_dynarray image;
+   char *listing;
+   char *error;
+};
+
+static bool
+fail(struct job *job, const char *what, const char *detail)
+{
+   if (asprintf(&job->error, "the CPU code generator %s %s", what, detail) < 0)
+      job->error = NULL;
+   return false;
+}
+
+static void
+describe(struct job *job)
+{
+   nir_function_impl *impl = nir_shader_get_entrypoint(job->nir);
+   struct shapes *shapes = shapes_analyze(impl, &job->gang);
+   struct cost cost = cost_estimate(impl, shapes);
+   ralloc_free(shapes);
+
+   job->code.width = gang_width(&job->gang);
+   job->code.cost = cost.size;
+   job->code.has_loops = cost.has_loops;
+   job->code.merges_groups = job->gang.merges_groups;
+}
+
+static bool
+translate(struct job *job)
+{
+   if (job->request.debug & SIMD_DEBUG_NIR)
+      ralloc_strcat(&job->listing, nir_shader_as_str(job->nir, job->nir));
+
+   struct emitted emitted = emit_kernel(job->module, job->nir, &job->gang);
+   if (emitted.unsupported)
+      return fail(job, "cannot translate", emitted.unsupported);
+
+   job->code.workspace_size = emitted.workspace_size;
+   job->code.num_gathers = emitted.num_gathers;
+   assert(!LLVMVerifyModule(job->module, LLVMPrintMessageAction, NULL));
+
+   machine_optimize(job->machine, job->module);
+   return true;
+}
+
+static void
+list_code(struct job *job)
+{
+   if (job->request.debug & SIMD_DEBUG_IR) {
+      char *text = LLVMPrintModuleToString(job->module);
+      ralloc_strcat(&job->listing, text);
+      LLVMDisposeMessage(text);
+   }
+
+   if (job->request.debug & SIMD_DEBUG_ASM) {
+      LLVMModuleRef copy = LLVMCloneModule(job->module);
+      LLVMMemoryBufferRef text = machine_emit(job->machine, copy, LLVMAssemblyFile);
+
+      ralloc_asprintf_append(&job->listing, "# %u lanes, %u slices\n", job->gang.lanes,
+                             job->gang.slices);
+      if (text)
+         ralloc_strncat(&job->listing, LLVMGetBufferStart(text), LLVMGetBufferSize(text));
+      LLVMDisposeMemoryBuffer(text);
+      LLVMDisposeModule(copy);
+   }
+}
+
+static bool
+assemble(struct job *job)
+{
+   list_code(job);
+
+   LLVMMemoryBufferRef object = machine_emit(job->machine, job->module, LLVMObjectFile);
+   if (!object)
+      return fail(job, "cannot write", "an object file");
+
+   const char *missing =
+      flatten_object(LLVMGetBufferStart(object), ENTRY_POINT, &job->image, &job->code.entry);
+   bool ok = !missing || fail(job, "cannot resolve", missing);
+
+   LLVMDisposeMemoryBuffer(object);
+   return ok;
+}
+
+static bool
+compile(struct job *job)
+{
+   job->machine = machine_get(job->request.isa);
+   if (!job->machine)
+      return fail(job, "does not know", "this processor");
+
+   gang_init(&job->gang, job->nir, &job->request);
+   simd_prepare(job->nir, &job->gang);
+   gang_choose_width(&job->gang, job->nir);
+   describe(job);
+
+   LLVMContextRef context = LLVMContextCreate();
+   LLVMContextSetDiscardValueNames(context, true);
+   job->module = machine_create_module(job->machine, context);
+
+   bool ok = translate(job) && assemble(job);
+
+   LLVMDisposeModule(job->module);
+   LLVMContextDispose(context);
+   return ok;
+}
+
+static bool
+read_request(struct job *job, const void *request, size_t size)
+{
+   struct blob_reader reader;
+   blob_reader_init(&reader, request, size);
+   blob_copy_bytes(&reader, &job->request, sizeof(job->request));
+   if (reader.overrun || job->request.isa > SIMD_ISA_AVX512)
+      return fail(job, "cannot read", "its request");
+
+   blob_reader_init(&reader, reader.current, size - sizeof(job->request));
+   job->nir = nir_deserialize(NULL, &simd_nir_options, &reader);
+   job->listing = ralloc_strdup(job->nir, "");
+   util_dynarray_init(&job->image, job->nir);
+   return true;
+}
+
+bool
+simd_compile(const void *request, size_t size, struct blob *reply, char **error)
+{
+   struct job job = {0};
+
+   glsl_type_singleton_init_or_ref();
+   bool ok = read_request(&job, request, size) && compile(&job);
+
+   if (ok) {
+      job.code.image_size = job.image.size;
+      job.code.listing_size = strlen(job.listing);
+      blob_write_bytes(reply, &job.code, sizeof(job.code));
+      blob_write_bytes(reply, job.image.data, job.image.size);
+      blob_write_bytes(reply, job.listing, job.code.listing_size);
+   }
+
+   ralloc_free(job.nir);
+   glsl_type_singleton_decref();
+   *error = job.error;
+   return ok;
+}

@@ -7,8 +7,13 @@
 
 #include "util/list.h"
 
+#include "core/timestamp.h"
+
 struct channel;
 struct device;
+
+/* A fence may never signal after a reset, so a wait is cut into pieces this long. */
+#define CHANNEL_RESET_CHECK_NS 200000000
 
 /* Work that needs a particular pipe context, such as deleting one of its compute states. */
 struct channel_job {
@@ -33,6 +38,8 @@ struct channel {
 
    /* The rest is private. */
    struct channel_job *jobs;
+   struct channel_clock clock;
+   bool lost;
    struct list_head idle_link;
    unsigned first_unit, num_units;
 };
@@ -43,6 +50,9 @@ void channel_release(struct channel *channel);
 
 /* Flushes, and waits until the device has done all that the channel was given. */
 cl_int channel_finish(struct channel *channel);
+
+/* Whether the device was reset, so that the channel's work is lost. */
+bool channel_is_lost(struct channel *channel);
 
 /* From any thread: has the job run by the channel's owner, before it next issues a command. */
 void channel_defer(struct channel *channel, struct channel_job *job);

@@ -62,6 +62,69 @@ struct event {
 
 OBJECT_DEFINE_CASTS(event, cl_event, OBJECT_EVENT)
 
+typedef void(CL_CALLBACK *event_callback_func)(cl_event event, cl_int status, void *user_data);
+
+enum soft_event_kind {
+   SOFT_EVENT_USER,
+   SOFT_EVENT_CALLBACK,
+   SOFT_EVENT_WAIT,
+};
+
+struct soft_event {
+   struct event event;
+   enum soft_event_kind kind;
+
+   /* A callback or a wait has one dependency. */
+   struct event *source;
+   struct event_link link;
+
+   event_callback_func callback;
+   void *user_data;
+};
+
+static inline cl_int
+event_status(const struct event *event)
+{
+   return p_atomic_read(&event->status);
+}
+
+/* Complete or failed. */
+static inline bool
+event_is_finished(const struct event *event)
+{
+   return event_status(event) <= CL_COMPLETE;
+}
+
+/* Makes `b` depend on `a` reaching link->status. The caller has already counted the link in
+ * b->num_waits. If `a` is there already, the link is due at once.
+ */
+void event_chain(struct event *a, struct event *b, struct event_link *link);
+
+/* A link to the event fires: its dependency is met, or has failed. Takes the link's reference. */
+void event_trigger(struct event *event);
+void event_abort(struct event *event, cl_int error);
+
+/* With the event's lock held: lowers the status, and makes due the links that waited for it. */
+void event_publish(struct event *event, cl_int status);
+
+/* Fires the calling thread's due links, cleans up after its finished commands, and runs its
+ * callbacks. Inside a callback, further callbacks are left until that one returns.
+ */
+void event_run_due(void);
+
+/* For a call that cannot go on without them: runs due callbacks even inside a callback. */
+void event_run_callbacks(void);
+
+/* Returns NULL when out of memory. */
+struct event *user_event_create(struct context *context);
+
+/* Returns false if the status was set before. */
+bool user_event_set_status(struct event *event, cl_int status);
+
+/* Returns false when out of memory. */
+bool event_add_callback(struct event *event, cl_int status, event_callback_func callback,
+                        void *user_data);
+
 /* What one kind of command does. Any hook may be NULL.
  *
  * A command buffer issues and retires one payload many times, though never twice at once. So
@@ -96,6 +159,15 @@ enum command_flag {
    COMMAND_BEFORE_ALL = BITFIELD_BIT(4),
 };
 
+enum command_stage {
+   COMMAND_NEW,
+   COMMAND_PENDING,
+   COMMAND_ISSUING,
+   COMMAND_UNFLUSHED,
+   COMMAND_FLUSHED,
+   COMMAND_DONE,
+};
+
 struct hard_event {
    struct event event;
    const struct command_ops *ops;
@@ -108,15 +180,18 @@ struct hard_event {
    uint32_t num_held, max_held;
 
    /* The rest is private to the queue. */
+   enum command_stage stage;
    struct list_head queue_link;
+   struct list_head ready_link;
    struct pipe_fence_handle *fence;
    struct event_link *waits;
    struct event_link inline_waits[2];
    struct timestamps times;
-   uint64_t serial;
-   cl_int result;
+   uint64_t trace_id;
    uint8_t size_class;
-   uint8_t stage;
+   bool profiled;
+
+   /* Something waits for it to complete, so it is flushed, and its fence is looked after. */
    bool watched;
 
    alignas(16) uint8_t payload[];
@@ -132,6 +207,19 @@ struct hard_event *hard_event_create(struct queue *queue, cl_command_type type,
 
 /* Destroys a command that was never submitted, and its payload. */
 void hard_event_discard(struct hard_event *command);
+
+/* Destroys the payload, lets go of the held objects, and drops one reference. */
+void hard_event_clean_up(struct hard_event *command);
+
+/* Has event_run_due() call hard_event_clean_up(). */
+void hard_event_clean_up_later(struct hard_event *command);
+
+static inline struct hard_event *
+hard_event(struct event *event)
+{
+   assert(event->queue);
+   return (struct hard_event *)event;
+}
 
 static inline void *
 hard_event_payload(struct hard_event *command)

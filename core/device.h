@@ -18,6 +18,7 @@ struct device_limits {
    unsigned address_bits;
    unsigned compute_units;
    unsigned clock_mhz;
+   unsigned timer_resolution; /* in nanoseconds */
 
    uint64_t max_grid[3]; /* work-groups in one launch_grid */
    size_t max_block[3];
@@ -28,6 +29,8 @@ struct device_limits {
    uint64_t global_mem_size;
    uint64_t max_alloc_size;
    uint64_t local_mem_size;
+   uint64_t cache_size; /* zero if unknown */
+   unsigned cache_line_size;
    uint64_t constant_buffer_size;
    unsigned max_constant_args;
    size_t max_parameter_size;
@@ -81,6 +84,18 @@ struct name_list {
    cl_name_version names[DEVICE_MAX_NAMES];
 };
 
+void name_list_add(struct name_list *list, const char *name, cl_version version);
+bool name_list_has(const struct name_list *list, const char *name);
+
+struct device_identity {
+   char name[256];
+   char vendor[64];
+   uint32_t vendor_id;
+   uint8_t uuid[CL_UUID_SIZE_KHR];
+   uint8_t driver_uuid[CL_UUID_SIZE_KHR];
+   cl_device_pci_bus_info_khr pci;
+};
+
 struct device {
    struct object base;
 
@@ -94,6 +109,7 @@ struct device {
    struct pipe_screen *screen;
    struct screen caps;
    cl_device_type type;
+   struct device_identity identity;
    struct device_limits limits;
    struct device_features features;
 
@@ -120,6 +136,23 @@ struct device *device_create(const struct screen *screen, unsigned index);
 struct device *device_create_sub(struct device *parent, unsigned first_unit, unsigned num_units,
                                  const cl_device_partition_property *partition, unsigned length);
 
+static inline bool
+device_can_partition(const struct device *device)
+{
+   return device->caps.create_partial_context && device->limits.compute_units > 1;
+}
+
+/* Whether -cl-std=CL2.0 builds: it has no optional features. */
+static inline bool
+device_has_opencl_c_2(const struct device *device)
+{
+   const struct device_features *f = &device->features;
+   return f->generic_address_space && f->program_scope_variables && f->c11_atomics &&
+          f->work_group_collectives && f->non_uniform_work_groups && f->pipes && f->device_enqueue;
+}
+
+/* The steps of device_create(). */
+void device_init_limits(struct device *device);
 void device_init_features(struct device *device);
 
 #endif

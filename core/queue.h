@@ -10,6 +10,8 @@
 #define QUEUE_POOL_CLASSES   7
 #define QUEUE_MAX_PROPERTIES 12
 
+#define QUEUE_HOST_PROPERTIES (CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE)
+
 /* A queue has no thread. Whichever thread finds work for it becomes its owner, and issues, flushes
  * and retires until nothing is left to do. A thread that finds it owned leaves its command or its
  * request, and goes on. The owner drops the lock whenever it uses the channel.

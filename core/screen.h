@@ -32,6 +32,12 @@ struct screen {
    /* Single-precision subnormals are kept, and division and square root round correctly. */
    bool ieee_fp32;
 
+   /* resource_copy_region takes a buffer on one side and a texture on the other. */
+   bool copies_between_buffers_and_textures;
+
+   /* Optional: bounds the size of any one object that the next launches reach. */
+   void (*limit_object_size)(struct pipe_context *pipe, uint64_t size);
+
    /* Optional: makes a context that runs on a range of the compute units alone. */
    struct pipe_context *(*create_partial_context)(struct pipe_screen *screen, unsigned first_unit,
                                                   unsigned num_units);

@@ -1,0 +1,292 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The table through which the ICD loader calls us, and the look-up of extension functions. */
+
+#include <CL/cl_icd.h>
+
+#include "api/platform.h"
+
+/* TEMPORARY */
+#pragma weak clCreateBuffer
+#pragma weak clCreateImage2D
+#pragma weak clCreateImage3D
+#pragma weak clRetainMemObject
+#pragma weak clReleaseMemObject
+#pragma weak clGetSupportedImageFormats
+#pragma weak clGetMemObjectInfo
+#pragma weak clGetImageInfo
+#pragma weak clCreateSampler
+#pragma weak clRetainSampler
+#pragma weak clReleaseSampler
+#pragma weak clGetSamplerInfo
+#pragma weak clCreateProgramWithSource
+#pragma weak clCreateProgramWithBinary
+#pragma weak clRetainProgram
+#pragma weak clReleaseProgram
+#pragma weak clBuildProgram
+#pragma weak clUnloadCompiler
+#pragma weak clGetProgramInfo
+#pragma weak clGetProgramBuildInfo
+#pragma weak clCreateKernel
+#pragma weak clCreateKernelsInProgram
+#pragma weak clRetainKernel
+#pragma weak clReleaseKernel
+#pragma weak clSetKernelArg
+#pragma weak clGetKernelInfo
+#pragma weak clGetKernelWorkGroupInfo
+#pragma weak clEnqueueReadBuffer
+#pragma weak clEnqueueWriteBuffer
+#pragma weak clEnqueueCopyBuffer
+#pragma weak clEnqueueReadImage
+#pragma weak clEnqueueWriteImage
+#pragma weak clEnqueueCopyImage
+#pragma weak clEnqueueCopyImageToBuffer
+#pragma weak clEnqueueCopyBufferToImage
+#pragma weak clEnqueueMapBuffer
+#pragma weak clEnqueueMapImage
+#pragma weak clEnqueueUnmapMemObject
+#pragma weak clEnqueueNDRangeKernel
+#pragma weak clEnqueueTask
+#pragma weak clEnqueueNativeKernel
+#pragma weak clCreateSubBuffer
+#pragma weak clSetMemObjectDestructorCallback
+#pragma weak clEnqueueReadBufferRect
+#pragma weak clEnqueueWriteBufferRect
+#pragma weak clEnqueueCopyBufferRect
+#pragma weak clCreateImage
+#pragma weak clCreateProgramWithBuiltInKernels
+#pragma weak clCompileProgram
+#pragma weak clLinkProgram
+#pragma weak clUnloadPlatformCompiler
+#pragma weak clGetKernelArgInfo
+#pragma weak clEnqueueFillBuffer
+#pragma weak clEnqueueFillImage
+#pragma weak clEnqueueMigrateMemObjects
+#pragma weak clCreatePipe
+#pragma weak clGetPipeInfo
+#pragma weak clSVMAlloc
+#pragma weak clSVMFree
+#pragma weak clEnqueueSVMFree
+#pragma weak clEnqueueSVMMemcpy
+#pragma weak clEnqueueSVMMemFill
+#pragma weak clEnqueueSVMMap
+#pragma weak clEnqueueSVMUnmap
+#pragma weak clCreateSamplerWithProperties
+#pragma weak clSetKernelArgSVMPointer
+#pragma weak clSetKernelExecInfo
+#pragma weak clCloneKernel
+#pragma weak clCreateProgramWithIL
+#pragma weak clEnqueueSVMMigrateMem
+#pragma weak clGetKernelSubGroupInfo
+#pragma weak clSetProgramReleaseCallback
+#pragma weak clSetProgramSpecializationConstant
+#pragma weak clCreateBufferWithProperties
+#pragma weak clCreateImageWithProperties
+
+/* The table also has slots for extensions that we do not offer, which the loader calls unchecked.
+ * These read none of their arguments, so one function of each return type serves them all.
+ */
+static cl_int CL_API_CALL
+unsupported_call(void)
+{
+   current_call = "an extension's function";
+   return context_error(NULL, CL_INVALID_OPERATION, "the extension is not supported");
+}
+
+static void *CL_API_CALL
+unsupported_create(void)
+{
+   unsupported_call();
+   return NULL;
+}
+
+#define ENTRY(name)              .name = name
+#define UNSUPPORTED_CALL(name)   .name = (void *)unsupported_call
+#define UNSUPPORTED_CREATE(name) .name = (void *)unsupported_create
+
+static const cl_icd_dispatch dispatch = {
+   ENTRY(clGetPlatformIDs),
+   ENTRY(clGetPlatformInfo),
+   ENTRY(clGetDeviceIDs),
+   ENTRY(clGetDeviceInfo),
+   ENTRY(clCreateContext),
+   ENTRY(clCreateContextFromType),
+   ENTRY(clRetainContext),
+   ENTRY(clReleaseContext),
+   ENTRY(clGetContextInfo),
+   ENTRY(clCreateCommandQueue),
+   ENTRY(clRetainCommandQueue),
+   ENTRY(clReleaseCommandQueue),
+   ENTRY(clGetCommandQueueInfo),
+   ENTRY(clSetCommandQueueProperty),
+   ENTRY(clCreateBuffer),
+   ENTRY(clCreateImage2D),
+   ENTRY(clCreateImage3D),
+   ENTRY(clRetainMemObject),
+   ENTRY(clReleaseMemObject),
+   ENTRY(clGetSupportedImageFormats),
+   ENTRY(clGetMemObjectInfo),
+   ENTRY(clGetImageInfo),
+   ENTRY(clCreateSampler),
+   ENTRY(clRetainSampler),
+   ENTRY(clReleaseSampler),
+   ENTRY(clGetSamplerInfo),
+   ENTRY(clCreateProgramWithSource),
+   ENTRY(clCreateProgramWithBinary),
+   ENTRY(clRetainProgram),
+   ENTRY(clReleaseProgram),
+   ENTRY(clBuildProgram),
+   ENTRY(clUnloadCompiler),
+   ENTRY(clGetProgramInfo),
+   ENTRY(clGetProgramBuildInfo),
+   ENTRY(clCreateKernel),
+   ENTRY(clCreateKernelsInProgram),
+   ENTRY(clRetainKernel),
+   ENTRY(clReleaseKernel),
+   ENTRY(clSetKernelArg),
+   ENTRY(clGetKernelInfo),
+   ENTRY(clGetKernelWorkGroupInfo),
+   ENTRY(clWaitForEvents),
+   ENTRY(clGetEventInfo),
+   ENTRY(clRetainEvent),
+   ENTRY(clReleaseEvent),
+   ENTRY(clGetEventProfilingInfo),
+   ENTRY(clFlush),
+   ENTRY(clFinish),
+   ENTRY(clEnqueueReadBuffer),
+   ENTRY(clEnqueueWriteBuffer),
+   ENTRY(clEnqueueCopyBuffer),
+   ENTRY(clEnqueueReadImage),
+   ENTRY(clEnqueueWriteImage),
+   ENTRY(clEnqueueCopyImage),
+   ENTRY(clEnqueueCopyImageToBuffer),
+   ENTRY(clEnqueueCopyBufferToImage),
+   ENTRY(clEnqueueMapBuffer),
+   ENTRY(clEnqueueMapImage),
+   ENTRY(clEnqueueUnmapMemObject),
+   ENTRY(clEnqueueNDRangeKernel),
+   ENTRY(clEnqueueTask),
+   ENTRY(clEnqueueNativeKernel),
+   ENTRY(clEnqueueMarker),
+   ENTRY(clEnqueueWaitForEvents),
+   ENTRY(clEnqueueBarrier),
+   ENTRY(clGetExtensionFunctionAddress),
+   ENTRY(clSetEventCallback),
+   ENTRY(clCreateSubBuffer),
+   ENTRY(clSetMemObjectDestructorCallback),
+   ENTRY(clCreateUserEvent),
+   ENTRY(clSetUserEventStatus),
+   ENTRY(clEnqueueReadBufferRect),
+   ENTRY(clEnqueueWriteBufferRect),
+   ENTRY(clEnqueueCopyBufferRect),
+   ENTRY(clCreateSubDevices),
+   ENTRY(clRetainDevice),
+   ENTRY(clReleaseDevice),
+   ENTRY(clCreateImage),
+   ENTRY(clCreateProgramWithBuiltInKernels),
+   ENTRY(clCompileProgram),
+   ENTRY(clLinkProgram),
+   ENTRY(clUnloadPlatformCompiler),
+   ENTRY(clGetKernelArgInfo),
+   ENTRY(clEnqueueFillBuffer),
+   ENTRY(clEnqueueFillImage),
+   ENTRY(clEnqueueMigrateMemObjects),
+   ENTRY(clEnqueueMarkerWithWaitList),
+   ENTRY(clEnqueueBarrierWithWaitList),
+   ENTRY(clGetExtensionFunctionAddressForPlatform),
+   ENTRY(clCreateCommandQueueWithProperties),
+   ENTRY(clCreatePipe),
+   ENTRY(clGetPipeInfo),
+   ENTRY(clSVMAlloc),
+   ENTRY(clSVMFree),
+   ENTRY(clEnqueueSVMFree),
+   ENTRY(clEnqueueSVMMemcpy),
+   ENTRY(clEnqueueSVMMemFill),
+   ENTRY(clEnqueueSVMMap),
+   ENTRY(clEnqueueSVMUnmap),
+   ENTRY(clCreateSamplerWithProperties),
+   ENTRY(clSetKernelArgSVMPointer),
+   ENTRY(clSetKernelExecInfo),
+   .clGetKernelSubGroupInfoKHR = clGetKernelSubGroupInfo,
+   ENTRY(clCloneKernel),
+   ENTRY(clCreateProgramWithIL),
+   ENTRY(clEnqueueSVMMigrateMem),
+   ENTRY(clGetDeviceAndHostTimer),
+   ENTRY(clGetHostTimer),
+   ENTRY(clGetKernelSubGroupInfo),
+   ENTRY(clSetDefaultDeviceCommandQueue),
+   ENTRY(clSetProgramReleaseCallback),
+   ENTRY(clSetProgramSpecializationConstant),
+   ENTRY(clCreateBufferWithProperties),
+   ENTRY(clCreateImageWithProperties),
+   ENTRY(clSetContextDestructorCallback),
+
+   UNSUPPORTED_CREATE(clCreateFromGLBuffer),
+   UNSUPPORTED_CREATE(clCreateFromGLTexture2D),
+   UNSUPPORTED_CREATE(clCreateFromGLTexture3D),
+   UNSUPPORTED_CREATE(clCreateFromGLRenderbuffer),
+   UNSUPPORTED_CALL(clGetGLObjectInfo),
+   UNSUPPORTED_CALL(clGetGLTextureInfo),
+   UNSUPPORTED_CALL(clEnqueueAcquireGLObjects),
+   UNSUPPORTED_CALL(clEnqueueReleaseGLObjects),
+   UNSUPPORTED_CALL(clGetGLContextInfoKHR),
+   UNSUPPORTED_CALL(clGetDeviceIDsFromD3D10KHR),
+   UNSUPPORTED_CREATE(clCreateFromD3D10BufferKHR),
+   UNSUPPORTED_CREATE(clCreateFromD3D10Texture2DKHR),
+   UNSUPPORTED_CREATE(clCreateFromD3D10Texture3DKHR),
+   UNSUPPORTED_CALL(clEnqueueAcquireD3D10ObjectsKHR),
+   UNSUPPORTED_CALL(clEnqueueReleaseD3D10ObjectsKHR),
+   UNSUPPORTED_CALL(clCreateSubDevicesEXT),
+   UNSUPPORTED_CALL(clRetainDeviceEXT),
+   UNSUPPORTED_CALL(clReleaseDeviceEXT),
+   UNSUPPORTED_CREATE(clCreateEventFromGLsyncKHR),
+   UNSUPPORTED_CREATE(clCreateFromGLTexture),
+   UNSUPPORTED_CALL(clGetDeviceIDsFromD3D11KHR),
+   UNSUPPORTED_CREATE(clCreateFromD3D11BufferKHR),
+   UNSUPPORTED_CREATE(clCreateFromD3D11Texture2DKHR),
+   UNSUPPORTED_CREATE(clCreateFromD3D11Texture3DKHR),
+   UNSUPPORTED_CREATE(clCreateFromDX9MediaSurfaceKHR),
+   UNSUPPORTED_CALL(clEnqueueAcquireD3D11ObjectsKHR),
+   UNSUPPORTED_CALL(clEnqueueReleaseD3D11ObjectsKHR),
+   UNSUPPORTED_CALL(clGetDeviceIDsFromDX9MediaAdapterKHR),
+   UNSUPPORTED_CALL(clEnqueueAcquireDX9MediaSurfacesKHR),
+   UNSUPPORTED_CALL(clEnqueueReleaseDX9MediaSurfacesKHR),
+   UNSUPPORTED_CREATE(clCreateFromEGLImageKHR),
+   UNSUPPORTED_CALL(clEnqueueAcquireEGLObjectsKHR),
+   UNSUPPORTED_CALL(clEnqueueReleaseEGLObjectsKHR),
+   UNSUPPORTED_CREATE(clCreateEventFromEGLSyncKHR),
+};
+
+struct platform *
+api_platform(void)
+{
+   return platform_get(&dispatch);
+}
+
+#define FUNCTION(name) {#name, name}
+
+static const struct {
+   const char *name;
+   void *function;
+} extension_functions[] = {
+   FUNCTION(clIcdGetPlatformIDsKHR),
+   FUNCTION(clGetPlatformInfo),
+   {"clCreateCommandQueueWithPropertiesKHR", clCreateCommandQueueWithProperties},
+   {"clCreateProgramWithILKHR", clCreateProgramWithIL},
+};
+
+CL_API_ENTRY void *CL_API_CALL
+clGetExtensionFunctionAddress(const char *name)
+{
+   for (unsigned i = 0; name && i < ARRAY_SIZE(extension_functions); i++) {
+      if (!strcmp(name, extension_functions[i].name))
+         return extension_functions[i].function;
+   }
+   return NULL;
+}
+
+CL_API_ENTRY void *CL_API_CALL
+clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *name)
+{
+   return platform && api_platform_from_handle(platform) ? clGetExtensionFunctionAddress(name) : NULL;
+}

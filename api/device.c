@@ -112,7 +112,8 @@ parse_partition(const struct device *device, const cl_device_partition_property 
                            num_units);
    }
 
-   *out = (struct partition){.count = num_units / properties[1], .equal = properties[1], .length = 3};
+   *out =
+      (struct partition){.count = num_units / properties[1], .equal = properties[1], .length = 3};
    return CL_SUCCESS;
 }
 
@@ -125,8 +126,8 @@ create_parts(struct device *device, const cl_device_partition_property *properti
    for (unsigned i = 0; i < partition->count; i++) {
       const unsigned units = partition->sizes ? partition->sizes[i] : partition->equal;
 
-      parts[i] =
-         device_to_handle(device_create_sub(device, first_unit, units, properties, partition->length));
+      parts[i] = device_to_handle(
+         device_create_sub(device, first_unit, units, properties, partition->length));
       if (!parts[i]) {
          while (i--)
             api_release(parts[i], OBJECT_DEVICE);

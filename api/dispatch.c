@@ -263,7 +263,10 @@ api_platform(void)
    return platform_get(&dispatch);
 }
 
-#define FUNCTION(name) {#name, name}
+#define FUNCTION(name) \
+   {                   \
+#name, name      \
+   }
 
 static const struct {
    const char *name;
@@ -288,5 +291,6 @@ clGetExtensionFunctionAddress(const char *name)
 CL_API_ENTRY void *CL_API_CALL
 clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char *name)
 {
-   return platform && api_platform_from_handle(platform) ? clGetExtensionFunctionAddress(name) : NULL;
+   return platform && api_platform_from_handle(platform) ? clGetExtensionFunctionAddress(name)
+                                                         : NULL;
 }

@@ -45,7 +45,8 @@ submission_error(struct event *event, bool blocking)
 
    if (status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
       return blocking ? api_error(event, status, "an event in the wait list failed") : CL_SUCCESS;
-   return status < 0 ? api_error(event, status, "the device could not run the command") : CL_SUCCESS;
+   return status < 0 ? api_error(event, status, "the device could not run the command")
+                     : CL_SUCCESS;
 }
 
 cl_int

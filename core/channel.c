@@ -39,9 +39,9 @@ create_pipe_context(const struct device *device)
    }
 
    /* Without the second flag some drivers end the process on a reset. */
-   return screen->context_create(screen, NULL,
-                                 PIPE_CONTEXT_COMPUTE_ONLY | PIPE_CONTEXT_LOSE_CONTEXT_ON_RESET |
-                                    PIPE_CONTEXT_NO_LOD_BIAS);
+   return screen->context_create(
+      screen, NULL,
+      PIPE_CONTEXT_COMPUTE_ONLY | PIPE_CONTEXT_LOSE_CONTEXT_ON_RESET | PIPE_CONTEXT_NO_LOD_BIAS);
 }
 
 struct channel *

@@ -41,7 +41,8 @@ pool_take(struct queue *queue, unsigned size_class, size_t size)
    }
    simple_mtx_unlock(&queue->lock);
 
-   return event ? hard_event(event) : malloc(sizeof(struct hard_event) + class_capacity(size_class));
+   return event ? hard_event(event)
+                : malloc(sizeof(struct hard_event) + class_capacity(size_class));
 }
 
 static void

@@ -30,8 +30,7 @@ queue_destroy(struct object *object)
 }
 
 struct queue *
-queue_create(struct context *context, struct device *device,
-             cl_command_queue_properties properties)
+queue_create(struct context *context, struct device *device, cl_command_queue_properties properties)
 {
    /* An abandoned queue may have finished by now, and have a channel to spare. */
    wait_poll_watched(NULL);

@@ -4,7 +4,7 @@ files_trefoil_target = files('native.c', 'screens.c')
 trefoil_symbols = meson.current_source_dir() / (with_opencl_icd ? 'icd.sym' : 'standalone.sym')
 
 trefoil_target_args = trefoil_c_args
-trefoil_drivers = [driver_zink]
+trefoil_drivers = [driver_zink, idep_xmlconfig]
 trefoil_libs = [libtrefoil_core, libtrefoil_nir, libtrefoil_cpu, libtrefoil_util, libgallium]
 
 if (with_gallium_asahi or with_gallium_freedreno or with_gallium_iris or with_gallium_nouveau or

@@ -23,16 +23,16 @@
 #include "sw/null/null_sw_winsys.h"
 #endif
 
-#pragma weak cpu_screen_create
-
 static unsigned
 open_cpu(struct screen *screen)
 {
    *screen = (struct screen){
-      .pipe = cpu_screen_create ? cpu_screen_create() : NULL,
+      .pipe = cpu_screen_create(),
       .completion = SCREEN_COMPLETES_EAGERLY,
       .host_addresses = true,
       .ieee_fp32 = true,
+      .create_partial_context = cpu_context_create_partial,
+      .limit_object_size = cpu_context_limit_object_size,
    };
    return screen->pipe != NULL;
 }

@@ -28,8 +28,8 @@ trefoil_sources = ['sh', '-c', 'cd "$0" && for f in $1; do [ ! -e "$f" ] || echo
 trefoil_runtime_targets = []
 
 subdir('util')
-subdir('llvm')
 subdir('nir')
+subdir('llvm')
 subdir('cpu')
 subdir('core')
 subdir('api')

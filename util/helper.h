@@ -15,10 +15,11 @@
 #include <stdint.h>
 
 enum helper_job {
-   /* The requests and replies of these three are in util/compile_job.h. */
+   /* The requests and replies of these four are in util/compile_job.h. */
    HELPER_JOB_COMPILE,
    HELPER_JOB_LINK,
-   HELPER_JOB_VALIDATE,
+   HELPER_JOB_INSPECT,
+   HELPER_JOB_LOWER,
    /* NIR to machine code: simd_compile(). */
    HELPER_JOB_CODEGEN,
    HELPER_JOB_COUNT,

@@ -1,0 +1,95 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "compiler/spirv/nir_spirv.h"
+
+#include "nir/builtins.h"
+#include "nir/passes.h"
+#include "nir/spirv_module.h"
+
+static void
+report_vtn_error(void *data, enum nir_spirv_debug_level level, size_t offset, const char *message)
+{
+   if (level == NIR_SPIRV_DEBUG_LEVEL_ERROR)
+      spirv_fail(data, "%s", message);
+}
+
+/* The data is the options as builtins_configure_vtn() left them. */
+static bool
+translate_instruction(const void *data, struct vtn_builder *b, const uint32_t *w, unsigned count)
+{
+   const struct spirv_to_nir_options *builtins = data;
+
+   return kernel_translate_printf(b, w, count) ||
+          builtins->instruction_hook.func(builtins->instruction_hook.data, b, w, count);
+}
+
+static unsigned
+float_controls(const struct lower_target *target)
+{
+   const bool flush = !target->ieee_fp32 || (target->module_flags & MODULE_DENORMS_ARE_ZERO);
+
+   return FLOAT_CONTROLS_DENORM_PRESERVE_FP16 | FLOAT_CONTROLS_ROUNDING_MODE_RTE_FP16 |
+          FLOAT_CONTROLS_ROUNDING_MODE_RTE_FP32 | FLOAT_CONTROLS_ROUNDING_MODE_RTE_FP64 |
+          (flush ? FLOAT_CONTROLS_DENORM_FLUSH_TO_ZERO_FP32 : FLOAT_CONTROLS_DENORM_PRESERVE_FP32);
+}
+
+/* An ffma that is not exact by now came from mad() or a contraction, and a device may split it. */
+static bool
+make_exact(nir_builder *b, nir_alu_instr *alu, void *data)
+{
+   alu->exact |= alu->op != nir_op_ffma;
+   alu->fp_fast_math = FLOAT_CONTROLS_SIGNED_ZERO_INF_NAN_PRESERVE_FP16 |
+                       FLOAT_CONTROLS_SIGNED_ZERO_INF_NAN_PRESERVE_FP32 |
+                       FLOAT_CONTROLS_SIGNED_ZERO_INF_NAN_PRESERVE_FP64;
+   return true;
+}
+
+nir_shader *
+kernel_from_spirv(struct spirv_module *module, const uint32_t *entry_point,
+                  const struct lower_target *target)
+{
+   /* Local and private pointers carry a tag, so that NULL is 0 and any pointer can be generic. */
+   struct spirv_to_nir_options base = {
+      .environment = NIR_SPIRV_OPENCL,
+      .float_controls_execution_mode = float_controls(target),
+      .global_addr_format = nir_address_format_64bit_global,
+      .constant_addr_format = nir_address_format_64bit_global,
+      .shared_addr_format = nir_address_format_62bit_generic,
+      .temp_addr_format = nir_address_format_62bit_generic,
+      .debug = {report_vtn_error, module},
+      .skip_os_break_in_debug_build = true,
+   };
+   const struct builtins_options builtins = {
+      .native_transcendentals = target->native_transcendentals,
+      .relaxed_math = target->module_flags & MODULE_RELAXED_MATH,
+      .max_workgroup_size = target->max_workgroup_size,
+   };
+   builtins_configure_vtn(&base, &builtins);
+
+   struct spirv_to_nir_options options = base;
+   options.instruction_hook.func = translate_instruction;
+   options.instruction_hook.data = &base;
+
+   struct util_dynarray words;
+   util_dynarray_init(&words, module);
+   spirv_extract_kernel(module, entry_point, &words);
+
+   const char *name = (const char *)&entry_point[3];
+   nir_shader *nir = spirv_to_nir(words.data, words.size / sizeof(uint32_t), NULL, 0,
+                                  MESA_SHADER_KERNEL, name, &options, &target->nir);
+   if (!nir) {
+      spirv_fail(module, "kernel '%s' cannot be translated", name);
+      return NULL;
+   }
+   ralloc_steal(module, nir);
+   nir->info.name = ralloc_strdup(nir, name);
+   nir->info.workgroup_size_variable = !nir->info.workgroup_size[0];
+
+   /* It would keep drivers from finding the same kernel of another program in their caches. */
+   memset(nir->info.source_blake3, 0, sizeof(nir->info.source_blake3));
+
+   if (!builtins.relaxed_math)
+      nir_shader_alu_pass(nir, make_exact, nir_metadata_all, NULL);
+   builtins_link(nir);
+   return nir;
+}

@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The steps of lower_kernel(), in the order in which it takes them. */
+
+#ifndef TREFOIL_NIR_PASSES_H
+#define TREFOIL_NIR_PASSES_H
+
+#include "compiler/nir/nir_builder.h"
+
+#include "nir/lower_kernel.h"
+
+struct vtn_builder;
+
+/* Returns NULL and sets module->error if vtn refuses the kernel. Built-ins are linked. */
+nir_shader *kernel_from_spirv(struct spirv_module *module, const uint32_t *entry_point,
+                              const struct lower_target *target);
+
+/* Translates the instruction if it is a call of printf. */
+bool kernel_translate_printf(struct vtn_builder *b, const uint32_t *w, unsigned count);
+
+/* Leaves only the entry point. */
+void kernel_inline(nir_shader *nir);
+
+enum kernel_stage {
+   KERNEL_HAS_VARIABLES,
+   KERNEL_HAS_LAYOUT,
+   KERNEL_HAS_ADDRESSES,
+};
+
+void kernel_optimize(nir_shader *nir, enum kernel_stage stage);
+
+/* Gives generic pointers their address space where it can be told, flags loads from buffers that
+ * the kernel cannot change, and says how each argument is used.
+ */
+void kernel_trace_pointers(nir_shader *nir, const struct arg_info *args, unsigned num_args,
+                           uint8_t *arg_uses);
+
+/* Lowers the work-item functions, program-scope variables and image format queries to reads of the
+ * kernel's input.
+ */
+bool kernel_lower_hidden_args(nir_shader *nir, const struct arg_info *args);
+
+/* Turns load_kernel_input and load_constant_base_ptr into loads from constant buffer 0. */
+bool kernel_lower_input(nir_shader *nir, unsigned input_size);
+
+/* Does in 32 bits the 64-bit arithmetic of which only the low half is used. */
+bool kernel_narrow_integers(nir_shader *nir);
+
+nir_def *kernel_load_input(nir_builder *b, unsigned offset, unsigned components, unsigned bits);
+
+#define kernel_load_hidden(b, field, components)                       \
+   kernel_load_input(b, offsetof(struct hidden_args, field), components, \
+                     8 * sizeof(((struct hidden_args *)0)->field) / (components))
+
+#endif

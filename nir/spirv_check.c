@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Kernels are lowered when first used, so what would stop that is found here, at build time. */
+
+#include "nir/spirv_module.h"
+
+#define MAX_INLINED_INSTRUCTIONS 4000000
+
+#define NOT_VISITED 0
+#define IN_PROGRESS UINT64_MAX
+
+static const char *
+symbol_name(const struct spirv_id *symbol)
+{
+   if (symbol->decorations.linkage_name)
+      return symbol->decorations.linkage_name;
+   return symbol->name ? symbol->name : "(unnamed)";
+}
+
+/* Finds the function's size once all its calls are inlined. */
+static bool
+measure_function(struct spirv_module *module, uint32_t id, uint64_t *sizes)
+{
+   const struct spirv_id *function = spirv_id(module, id);
+
+   if (spirv_op(function->def) != SpvOpFunction)
+      return spirv_fail(module, "SPIR-V id %u is not a function", id);
+   if (sizes[id] == IN_PROGRESS)
+      return spirv_fail(module, "function '%s' is recursive", symbol_name(function));
+   if (sizes[id] != NOT_VISITED)
+      return true;
+   if (function->decorations.imported)
+      return spirv_fail(module, "undefined function '%s'", symbol_name(function));
+
+   uint64_t size = function->num_instructions;
+   sizes[id] = IN_PROGRESS;
+   for (uint32_t i = 0; i < function->num_calls; i++) {
+      const uint32_t callee =
+         *util_dynarray_element(&module->calls, uint32_t, function->first_call + i);
+      if (!measure_function(module, callee, sizes))
+         return false;
+      size += sizes[callee];
+   }
+   sizes[id] = size;
+
+   return size <= MAX_INLINED_INSTRUCTIONS ||
+          spirv_fail(module, "function '%s' has more than %u instructions once its calls are inlined",
+                     symbol_name(function), MAX_INLINED_INSTRUCTIONS);
+}
+
+bool
+spirv_check_executable(struct spirv_module *module)
+{
+   uint64_t *sizes = rzalloc_array(module, uint64_t, module->bound);
+
+   spirv_foreach_global (w, module) {
+      if (spirv_op(w) == SpvOpEntryPoint && !measure_function(module, w[2], sizes))
+         return false;
+
+      const struct spirv_id *variable = spirv_id(module, w[2]);
+      if (spirv_op(w) == SpvOpVariable && w[3] != SpvStorageClassInput &&
+          variable->decorations.imported)
+         return spirv_fail(module, "undefined variable '%s'", symbol_name(variable));
+   }
+   return true;
+}

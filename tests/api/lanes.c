@@ -1,0 +1,214 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Work-items that a device runs side by side must act as if each ran alone.
+ * Each body is compiled twice: as a kernel, and as the C that checks it.
+ */
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "tests/harness/fixture.h"
+
+typedef uint32_t uint;
+typedef uint16_t ushort;
+typedef uint8_t uchar;
+typedef void (*item_function)(const uint *in, uint *out, uint id, uint n);
+
+#define global
+
+/* Touching the word after it is a crash, on a device that uses host memory in place. */
+static uint *
+words_before_guard_page(size_t count)
+{
+   size_t page = sysconf(_SC_PAGESIZE), size = (count * sizeof(uint) + page - 1) / page * page;
+   char *pages = mmap(NULL, size + page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+   CHECK(pages != MAP_FAILED);
+   CHECK_EQ(mprotect(pages + size, page, PROT_NONE), 0);
+   return (uint *)(pages + size) - count;
+}
+
+static cl_mem
+wrap_words(uint *words, size_t count)
+{
+   cl_int error;
+   cl_mem buffer = clCreateBuffer(fixture_get()->context, CL_MEM_USE_HOST_PTR, count * sizeof(uint),
+                                  words, &error);
+   CHECK_CL(error);
+   return buffer;
+}
+
+static void
+check_launch(cl_kernel kernel, item_function item, uint words_per_item, uint n, uint local_size)
+{
+   size_t count = (size_t)n * words_per_item, size = count * sizeof(uint);
+   uint *in = words_before_guard_page(count), *out = words_before_guard_page(count);
+   uint *want = test_alloc(size), *got = test_alloc(size);
+
+   test_random_fill(in, size);
+   test_random_fill(out, size);
+   memcpy(want, out, size);
+   for (uint id = 0; id < n; id++)
+      item(in, want, id, n);
+
+   cl_mem in_buffer = wrap_words(in, count), out_buffer = wrap_words(out, count);
+   SET_ARG(kernel, 0, in_buffer);
+   SET_ARG(kernel, 1, out_buffer);
+   SET_ARG(kernel, 2, n);
+   fixture_launch(kernel, n, local_size);
+   fixture_read(out_buffer, got, size);
+
+   for (size_t i = 0; i < count; i++)
+      CHECK_MSG(got[i] == want[i], "word %zu of %u items is %#x, not %#x", i, n, got[i], want[i]);
+   free(want);
+   free(got);
+}
+
+static void
+check_items(const char *body, item_function item, uint words_per_item)
+{
+   char source[4096];
+   snprintf(source, sizeof(source),
+            "kernel void k(global const uint *in, global uint *out, uint n)"
+            "{ uint id = get_global_id(0); %s }",
+            body);
+   cl_kernel kernel = fixture_kernel(source, NULL);
+
+   check_launch(kernel, item, words_per_item, 256, 64);
+   check_launch(kernel, item, words_per_item, 301, 7);
+   check_launch(kernel, item, words_per_item, 1, 1);
+}
+
+#define ITEM_TEST(name, words_per_item, ...)                                                       \
+   static void item_##name(const uint *in, uint *out, uint id, UNUSED uint n){__VA_ARGS__}         \
+                                                                                                   \
+   TEST(name)                                                                                      \
+   {                                                                                               \
+      check_items(#__VA_ARGS__, item_##name, words_per_item);                                      \
+   }
+
+ITEM_TEST(index_wraps_in_an_idle_lane, 1, {
+   if (id > 0)
+      out[id] = in[id - 1];
+})
+
+ITEM_TEST(index_is_biased_past_32_bits, 1, {
+   uint biased = id + 0xfffffe00u;
+   out[id] = in[(size_t)biased - 0xfffffe00u];
+})
+
+ITEM_TEST(index_wraps_in_a_byte, 1, {
+   uchar at = id + 250;
+   out[id] = in[at % n];
+})
+
+ITEM_TEST(reversed_and_clamped, 1, {
+   uint next = id + 3 < n ? id + 3 : n - 1;
+   out[n - 1 - id] = in[next] - in[n - 1 - id];
+})
+
+ITEM_TEST(last_field_of_each_record, 4, { out[id * 4 + 3] = in[id * 4 + 3] + in[id * 2 + 1]; })
+
+ITEM_TEST(records_under_a_mask, 3, {
+   if (in[id] & 1) {
+      out[id * 3] = in[id * 3 + 2];
+      out[id * 3 + 1] = in[id * 3];
+      out[id * 3 + 2] = in[id * 3 + 1];
+   }
+})
+
+ITEM_TEST(long_records, 7, {
+   for (uint i = 0; i < 7; i++)
+      out[id * 7 + i] = in[id * 7 + 6 - i] * i;
+})
+
+ITEM_TEST(bytes_and_shorts, 1, {
+   global const uchar *bytes = (global const uchar *)in;
+   global uchar *own = (global uchar *)(out + id);
+   if (bytes[id] > 100)
+      own[1] = bytes[id * 3 + 2] + bytes[in[id] % (4 * n)];
+   own[2] = (ushort)(bytes[id * 2] << 7) / (ushort)(bytes[id] | 1);
+})
+
+ITEM_TEST(idle_lanes_hold_wild_addresses, 1, {
+   uint at = in[id];
+   if (at < 0x20000000)
+      out[id] = in[at % n];
+   if (at < n)
+      out[id] += in[at] + in[n * 1000];
+})
+
+ITEM_TEST(breaks_and_continues, 1, {
+   uint sum = 0, i;
+   for (i = 0; i < 20; i++) {
+      uint bits = in[(id + i) % n];
+      if (bits % 3 == 0)
+         continue;
+      for (uint j = 0; j < (bits & 7); j++) {
+         if (j * id % 11 == 5)
+            break;
+         sum += in[j % n] >> j;
+      }
+      if (sum % 13 == 0)
+         break;
+      if (i == n % 5)
+         continue;
+      sum ^= bits;
+   }
+   out[id] = sum + i;
+})
+
+ITEM_TEST(returns_from_a_loop, 1, {
+   for (uint i = id; i < n; i += 5) {
+      if (in[i] % 7 == 0) {
+         out[id] = i;
+         return;
+      }
+   }
+   out[id] += 1;
+})
+
+ITEM_TEST(pointers_swap_in_a_loop, 1, {
+   global const uint *a = in + id, *b = in + n - 1 - id;
+   uint sum = 0;
+   for (uint i = in[id] % 5; i > 0; i--) {
+      global const uint *other = a;
+      sum = sum * 3 + *a;
+      a = b;
+      b = other;
+   }
+   out[id] = sum;
+})
+
+ITEM_TEST(walks_its_own_row, 37, {
+   uint length = n % 2 ? 37 : 19, sum = 0;
+   for (uint i = 0; i < length; i++)
+      sum = sum * 31 + in[id * length + i];
+   out[id] = sum;
+})
+
+ITEM_TEST(private_arrays, 1, {
+   uint words[40];
+   uchar bytes[50];
+   for (uint i = 0; i < 50; i++) {
+      words[i % 40] = in[(id + i) % n];
+      bytes[i] = i ^ id;
+   }
+   for (uint i = 0; i < in[id] % 9; i++) {
+      words[bytes[i] % 40] += words[(n + i) % 40];
+      bytes[words[i] % 50] ^= i;
+   }
+   out[id] = words[id % 40] + bytes[id % 50] + words[n % 40];
+})
+
+ITEM_TEST(divisions, 4, {
+   uint a = in[id * 4], b = in[id * 4 + 1] >> in[id * 4 + 2] % 32 | 2;
+   size_t wide = (size_t)a << in[id * 4 + 3] % 2 * (id / 128) * 9;
+   out[id * 4] = a / b + a % n;
+   out[id * 4 + 1] = (int)a / (int)b;
+   out[id * 4 + 2] = (int)a % (int)b;
+   out[id * 4 + 3] = wide / b + id / 32 + id % 48;
+})

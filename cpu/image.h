@@ -19,11 +19,6 @@ struct pipe_sampler_view;
 #define CPU_MAX_TEXTURES 128
 #define CPU_MAX_IMAGES   64
 #define CPU_MAX_SAMPLERS 32
-#pragma weak cpu_image_format_is_supported
-#pragma weak cpu_describe_image
-#pragma weak cpu_describe_texture
-#pragma weak cpu_describe_sampler
-#pragma weak cpu_nir_lower_images
 
 /* The constant buffer that holds an array of cpu_image_descriptor: first the
  * shader's info.num_textures sampler views, then its info.num_images images.
@@ -78,7 +73,6 @@ bool cpu_image_format_is_supported(unsigned format);
 /* Lowers texture instructions and image intrinsics, which must be indexed
  * rather than use derefs, to ALU and global memory accesses.
  */
-bool cpu_nir_lower_images(struct nir_shader *nir,
-                          const struct cpu_image_key *key);
+bool cpu_nir_lower_images(struct nir_shader *nir, const struct cpu_image_key *key);
 
 #endif

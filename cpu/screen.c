@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "pipe/p_screen.h"
+#include "util/format/u_format.h"
 #include "util/mesa-blake3.h"
 #include "util/os_time.h"
 
@@ -65,7 +66,9 @@ is_format_supported(struct pipe_screen *screen, enum pipe_format format,
                     enum pipe_texture_target target, unsigned num_samples,
                     unsigned num_storage_samples, unsigned bindings)
 {
-   return num_samples <= 1 && &cpu_image_format_is_supported && cpu_image_format_is_supported(format);
+   if ((bindings & PIPE_BIND_SHADER_IMAGE) && util_format_is_srgb(format))
+      return false;
+   return num_samples <= 1 && cpu_image_format_is_supported(format);
 }
 
 static void

@@ -42,11 +42,14 @@ struct image_layout {
    enum pipe_format format;
    unsigned pixel_size;
 
-   /* In pixels. Layers count as depth, also those of a 1D array. */
+   /* In pixels. The layers of a 1D array count as rows, and those of a 2D array as slices. */
    size_t extent[3];
 
    /* Of the host replica, or within the buffer that the image was made from. */
    size_t row_pitch, slice_pitch;
+
+   /* CL_IMAGE_ROW_PITCH, which for a 1D array need not be the distance between its layers. */
+   size_t api_row_pitch;
 };
 
 struct memory {
@@ -84,7 +87,10 @@ struct memory {
    /* As the application gave them, with the final zero. */
    cl_mem_properties properties[3];
    unsigned num_properties;
+
+   /* A root that has_device_address keeps one range for each device->index. */
    bool has_device_address;
+   struct address_range *addresses;
 
    struct destructor_list destructors;
 
@@ -160,7 +166,7 @@ cl_int image_bind_storage(struct memory *image, struct channel *channel, unsigne
 cl_int image_check_device(const struct memory *image, const struct device *device,
                           unsigned pipe_access);
 
-/* Of a buffer that has_device_address. Returns 0 when out of memory. */
+/* Of a buffer that has_device_address. */
 uint64_t buffer_device_address(struct memory *buffer, struct device *device);
 
 /* The root buffer that holds the address, or NULL. The caller gets a reference. */

@@ -4,6 +4,7 @@
 
 #include "compiler/nir/nir_serialize.h"
 #include "util/u_inlines.h"
+#include "llvm/simd/traits.h"
 
 #include "context.h"
 #include "host.h"
@@ -11,70 +12,6 @@
 
 /* Past this many variants for particular group sizes, further sizes share a generic one. */
 #define MAX_SIZED_VARIANTS 12
-
-static bool
-is_subgroup_operation(nir_intrinsic_op op)
-{
-   switch (op) {
-   case nir_intrinsic_load_subgroup_id:
-   case nir_intrinsic_load_subgroup_invocation:
-   case nir_intrinsic_load_num_subgroups:
-   case nir_intrinsic_load_subgroup_eq_mask:
-   case nir_intrinsic_load_subgroup_ge_mask:
-   case nir_intrinsic_load_subgroup_gt_mask:
-   case nir_intrinsic_load_subgroup_le_mask:
-   case nir_intrinsic_load_subgroup_lt_mask:
-   case nir_intrinsic_vote_any:
-   case nir_intrinsic_vote_all:
-   case nir_intrinsic_vote_feq:
-   case nir_intrinsic_vote_ieq:
-   case nir_intrinsic_ballot:
-   case nir_intrinsic_inverse_ballot:
-   case nir_intrinsic_ballot_bit_count_inclusive:
-   case nir_intrinsic_ballot_bit_count_exclusive:
-   case nir_intrinsic_first_invocation:
-   case nir_intrinsic_last_invocation:
-   case nir_intrinsic_read_invocation:
-   case nir_intrinsic_read_first_invocation:
-   case nir_intrinsic_elect:
-   case nir_intrinsic_reduce:
-   case nir_intrinsic_inclusive_scan:
-   case nir_intrinsic_exclusive_scan:
-   case nir_intrinsic_shuffle:
-   case nir_intrinsic_shuffle_xor:
-   case nir_intrinsic_shuffle_up:
-   case nir_intrinsic_shuffle_down:
-   case nir_intrinsic_rotate:
-      return true;
-   default:
-      return false;
-   }
-}
-
-static void
-scan_intrinsic(struct cpu_shader *shader, const nir_intrinsic_instr *intrinsic)
-{
-   switch (intrinsic->intrinsic) {
-   case nir_intrinsic_load_local_invocation_id:
-   case nir_intrinsic_load_local_invocation_index:
-   case nir_intrinsic_load_workgroup_id:
-      shader->sees_groups = true;
-      break;
-   case nir_intrinsic_barrier:
-      shader->cooperates |= nir_intrinsic_execution_scope(intrinsic) != SCOPE_NONE;
-      break;
-   case nir_intrinsic_load_shared:
-   case nir_intrinsic_store_shared:
-   case nir_intrinsic_shared_atomic:
-   case nir_intrinsic_shared_atomic_swap:
-   case nir_intrinsic_load_shared_base_ptr:
-      shader->cooperates = true;
-      break;
-   default:
-      shader->cooperates |= is_subgroup_operation(intrinsic->intrinsic);
-      break;
-   }
-}
 
 static void
 scan_nir(struct cpu_shader *shader, nir_shader *nir)
@@ -88,15 +25,15 @@ scan_nir(struct cpu_shader *shader, nir_shader *nir)
 
    nir_foreach_block (block, impl) {
       nir_foreach_instr (instr, block) {
-         if (instr->type == nir_instr_type_intrinsic) {
-            scan_intrinsic(shader, nir_instr_as_intrinsic(instr));
-         } else if (instr->type == nir_instr_type_tex) {
+         if (instr->type == nir_instr_type_tex) {
             shader->num_samplers =
                MAX2(shader->num_samplers, nir_instr_as_tex(instr)->sampler_index + 1);
          }
       }
    }
-   shader->sees_groups |= shader->cooperates;
+   struct simd_traits traits = simd_traits_of(nir);
+   shader->cooperates = simd_items_cooperate(traits);
+   shader->sees_groups = shader->cooperates || traits.reads_group_ids;
 }
 
 static void *

@@ -2,8 +2,6 @@
 
 #include "access.h"
 
-#include "lower.h"
-
 /* Beyond this many elements between lanes, most of a vector would be wasted. */
 #define MAX_DENSE_STRIDE 4
 
@@ -20,6 +18,10 @@ classify(struct access *access, nir_intrinsic_op op)
       {nir_intrinsic_store_global, SPACE_GLOBAL, ACCESS_STORE},
       {nir_intrinsic_global_atomic, SPACE_GLOBAL, ACCESS_ATOMIC},
       {nir_intrinsic_global_atomic_swap, SPACE_GLOBAL, ACCESS_ATOMIC},
+      {nir_intrinsic_load_ssbo, SPACE_BUFFER, ACCESS_LOAD},
+      {nir_intrinsic_store_ssbo, SPACE_BUFFER, ACCESS_STORE},
+      {nir_intrinsic_ssbo_atomic, SPACE_BUFFER, ACCESS_ATOMIC},
+      {nir_intrinsic_ssbo_atomic_swap, SPACE_BUFFER, ACCESS_ATOMIC},
       {nir_intrinsic_load_shared, SPACE_SHARED, ACCESS_LOAD},
       {nir_intrinsic_store_shared, SPACE_SHARED, ACCESS_STORE},
       {nir_intrinsic_shared_atomic, SPACE_SHARED, ACCESS_ATOMIC},
@@ -57,7 +59,7 @@ is_dense(const struct access *access, int64_t stride)
 static void
 choose_pattern(struct access *access)
 {
-   struct shape shape = access->offset_shape;
+   struct shape shape = access->shape;
    bool is_guess = shape.kind == SHAPE_VARYING;
 
    access->pattern = PATTERN_SCATTERED;
@@ -70,6 +72,22 @@ choose_pattern(struct access *access)
       access->pattern = PATTERN_DENSE;
 
    access->needs_test = is_guess && access->pattern != PATTERN_SCATTERED;
+}
+
+static struct shape
+shape_with_base(struct shape offset, struct shape base)
+{
+   if (base.kind == SHAPE_UNREACHED || offset.kind == SHAPE_UNREACHED)
+      return (struct shape){SHAPE_UNREACHED};
+   if (!shape_is_lane_uniform(base))
+      return (struct shape){.kind = SHAPE_VARYING};
+
+   offset.kind = MAX2(offset.kind, base.kind);
+   if (!shape_is_gang_uniform(base)) {
+      offset.slices_in_step = false;
+      offset.slice_stride = 0;
+   }
+   return offset;
 }
 
 bool
@@ -88,20 +106,19 @@ access_init(struct access *access, const struct shapes *shapes, nir_instr *instr
    access->element_bytes = value->bit_size / 8;
    access->offset = src_scalar(nir_get_io_offset_src(intr));
 
-   nir_scalar base, offset;
-   if (access->space == SPACE_GLOBAL && simd_split_address(access->offset, &base, &offset) &&
-       shape_is_lane_uniform(shape_of(shapes, base))) {
-      access->base = base;
-      access->offset = offset;
+   access->shape = shape_of(shapes, access->offset);
+
+   if (access->space == SPACE_BUFFER) {
+      access->base = src_scalar(nir_get_io_offset_src(intr) - 1);
+      access->shape = shape_with_base(access->shape, shape_of(shapes, access->base));
    }
 
-   access->offset_shape = shape_of(shapes, access->offset);
    choose_pattern(access);
    return true;
 }
 
 unsigned
-instr_operands(const struct shapes *shapes, nir_instr *instr, nir_scalar operands[MAX_OPERANDS])
+instr_operands(nir_instr *instr, nir_scalar operands[MAX_OPERANDS])
 {
    unsigned count = 0;
 
@@ -113,16 +130,8 @@ instr_operands(const struct shapes *shapes, nir_instr *instr, nir_scalar operand
       }
    } else if (instr->type == nir_instr_type_intrinsic) {
       nir_intrinsic_instr *intr = nir_instr_as_intrinsic(instr);
-      const nir_src *address = NULL;
-      struct access access;
-
-      if (access_init(&access, shapes, instr) && access.base.def) {
-         address = nir_get_io_offset_src(intr);
-         operands[count++] = access.base;
-         operands[count++] = access.offset;
-      }
       for (unsigned i = 0; i < nir_intrinsic_infos[intr->intrinsic].num_srcs; i++) {
-         for (unsigned c = 0; &intr->src[i] != address && c < intr->src[i].ssa->num_components; c++)
+         for (unsigned c = 0; c < intr->src[i].ssa->num_components; c++)
             operands[count++] = nir_scalar_resolved(intr->src[i].ssa, c);
       }
    }

@@ -8,6 +8,8 @@
 
 enum access_space {
    SPACE_GLOBAL,
+   /* Global memory, through a narrowed address. */
+   SPACE_BUFFER,
    SPACE_SHARED,
    SPACE_SCRATCH,
    SPACE_UBO,
@@ -36,10 +38,12 @@ struct access {
    unsigned components;
    unsigned element_bytes;
 
-   /* Of a global access that has been narrowed. Other global offsets are whole addresses. */
+   /* Only in SPACE_BUFFER. */
    nir_scalar base;
+   /* In SPACE_GLOBAL, a whole address. */
    nir_scalar offset;
-   struct shape offset_shape;
+   /* Of the address. */
+   struct shape shape;
 
    enum access_pattern pattern;
    /* The pattern is a guess, and the access is scattered where that fails. */
@@ -52,5 +56,4 @@ bool access_init(struct access *access, const struct shapes *shapes, nir_instr *
 #define MAX_OPERANDS (NIR_MAX_VEC_COMPONENTS + 4)
 
 /* The values that emitting an instruction reads. Phis and moves read none. */
-unsigned instr_operands(const struct shapes *shapes, nir_instr *instr,
-                        nir_scalar operands[MAX_OPERANDS]);
+unsigned instr_operands(nir_instr *instr, nir_scalar operands[MAX_OPERANDS]);

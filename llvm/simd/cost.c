@@ -39,7 +39,7 @@ access_instrs(const struct access *access, const struct gang *gang)
       return gang->lanes * 4;
    if (access->pattern == PATTERN_DENSE)
       return vectors + shuffles + (access->needs_test ? 6 : 0);
-   return gang->lanes * (access->offset_shape.kind == SHAPE_VARYING ? 4 : 2) + shuffles;
+   return gang->lanes * (access->shape.kind == SHAPE_VARYING ? 4 : 2) + shuffles;
 }
 
 static unsigned
@@ -144,7 +144,7 @@ find_intervals(nir_block *block, const struct shapes *shapes, struct interval *i
 {
    nir_foreach_instr (instr, block) {
       nir_scalar operands[MAX_OPERANDS];
-      unsigned count = instr_operands(shapes, instr, operands);
+      unsigned count = instr_operands(instr, operands);
 
       for (unsigned i = 0; i < count; i++)
          extend_to_use(&intervals[operands[i].def->index], operands[i].def, block, instr->index);

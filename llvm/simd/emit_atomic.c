@@ -114,7 +114,7 @@ update(struct emitter *e, const struct atomic *atomic, LLVMValueRef address,
 static nir_scalar
 operand_of(const struct atomic *atomic, unsigned index)
 {
-   return src_scalar(&atomic->access->intr->src[index + 1]);
+   return src_scalar(nir_get_io_offset_src(atomic->access->intr) + 1 + index);
 }
 
 /* A scalar, or a spilled vector. */
@@ -142,7 +142,8 @@ update_lane(struct emitter *e, const struct atomic *atomic, const struct lane_in
 {
    LLVMValueRef operands[] = {held_lane(e, in->operands[0], lane),
                               held_lane(e, in->operands[1], lane)};
-   LLVMValueRef address = access_address(e, in->base, held_lane(e, in->offsets, lane));
+   LLVMValueRef address =
+      access_address(e, held_lane(e, in->base, lane), held_lane(e, in->offsets, lane));
    LLVMValueRef old = update(e, atomic, address, operands);
 
    if (atomic->result_is_used)
@@ -172,6 +173,8 @@ update_each_lane(struct emitter *e, const struct atomic *atomic, unsigned slice)
       .offsets = hold(e, access->offset, slice),
       .results = ir_alloca(ir, value_type(e, &access->intr->def)),
    };
+   if (in.base && ir_length(in.base))
+      in.base = lanes_spill(e, in.base);
    for (unsigned i = 0; i < atomic->num_operands; i++)
       in.operands[i] = hold(e, operand_of(atomic, i), slice);
 
@@ -236,7 +239,8 @@ emit_atomic(struct emitter *e, const struct access *access)
    const struct atomic atomic = {
       .access = access,
       .op = nir_intrinsic_atomic_op(intr),
-      .num_operands = nir_intrinsic_infos[intr->intrinsic].num_srcs - 1,
+      .num_operands =
+         nir_intrinsic_infos[intr->intrinsic].num_srcs - 1 - nir_get_io_offset_src_number(intr),
       .result_is_used = !nir_def_is_unused(&intr->def),
    };
 

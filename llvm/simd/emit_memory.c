@@ -22,6 +22,14 @@ access_address(struct emitter *e, LLVMValueRef base, LLVMValueRef offset)
    return LLVMBuildIntToPtr(e->ir.b, offset, ir_type_like(e->ir.ptr, offset), "");
 }
 
+/* Seldom does a pointer come to differ between lanes after it has been narrowed. */
+static struct shape
+base_shape(struct emitter *e, const struct access *access)
+{
+   bool is_scalar = shape_is_lane_uniform(shape_of(e->shapes, access->base));
+   return (struct shape){.kind = is_scalar ? SHAPE_AFFINE : SHAPE_VARYING};
+}
+
 LLVMValueRef
 access_base(struct emitter *e, const struct access *access, unsigned slice)
 {
@@ -32,16 +40,17 @@ access_base(struct emitter *e, const struct access *access, unsigned slice)
       return ir_offset_imm(&e->ir, e->constants, nir_intrinsic_base(access->intr));
    case SPACE_UBO:
       return ubo_pointer(e, &access->intr->src[0]);
+   case SPACE_BUFFER:
+      return access_address(e, NULL, value_as(e, access->base, slice, base_shape(e, access)));
    default:
-      return access->base.def ? access_address(e, NULL, value_scalar(e, access->base, slice))
-                              : NULL;
+      return NULL;
    }
 }
 
 static LLVMValueRef
 first_address(struct emitter *e, const struct access *access, unsigned slice)
 {
-   struct shape shape = access->offset_shape;
+   struct shape shape = access->shape;
    LLVMValueRef base = access_base(e, access, slice);
 
    /* Near slices share an address register. */
@@ -160,7 +169,7 @@ transfer_guessed(struct emitter *e, struct transfer *t, LLVMValueRef base, LLVMV
 {
    struct ir *ir = &e->ir;
    const struct access *access = t->access;
-   int64_t stride = access->offset_shape.lane_stride;
+   int64_t stride = access->shape.lane_stride;
    unsigned lanes = e->gang->lanes;
 
    LLVMValueRef first = ir_lane(ir, offsets, ir_int(ir, 32, 0));
@@ -189,7 +198,7 @@ static void
 transfer_slice(struct emitter *e, struct transfer *t, unsigned slice)
 {
    const struct access *access = t->access;
-   struct shape shape = access->offset_shape;
+   struct shape shape = access->shape;
 
    if (shape.kind != SHAPE_VARYING && access->pattern == PATTERN_DENSE) {
       transfer_dense(e, t, first_address(e, access, slice), shape.lane_stride);
@@ -231,7 +240,7 @@ transfer_vectors(struct emitter *e, const struct access *access)
 static bool
 is_volatile(const struct access *access)
 {
-   return access->space == SPACE_GLOBAL && nir_intrinsic_has_access(access->intr) &&
+   return access->space <= SPACE_BUFFER && nir_intrinsic_has_access(access->intr) &&
           nir_intrinsic_access(access->intr) & (ACCESS_VOLATILE | ACCESS_COHERENT);
 }
 

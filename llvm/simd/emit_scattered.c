@@ -137,9 +137,10 @@ transfer_scattered(struct emitter *e, struct transfer *t, LLVMValueRef base, LLV
       return;
    }
 
-   if (t->mask) {
-      LLVMValueRef sink = ir_splat(ir, e->workspace, lanes);
-      offsets = ir_select(ir, t->mask, access_address(e, base, offsets), sink);
+   if (t->mask || (base && ir_length(base))) {
+      offsets = access_address(e, base, offsets);
+      if (t->mask)
+         offsets = ir_select(ir, t->mask, offsets, ir_splat(ir, e->workspace, lanes));
       offsets = LLVMBuildPtrToInt(ir->b, offsets, ir_type_like(ir_int_type(ir, 64), offsets), "");
       base = NULL;
    }

@@ -28,7 +28,7 @@ access_same_word(struct emitter *e, const struct access *access, unsigned slice,
 {
    struct ir *ir = &e->ir;
    LLVMValueRef offset = value_scalar(e, access->offset, slice);
-   bool may_be_wild = access->offset_shape.kind != SHAPE_UNIFORM;
+   bool may_be_wild = access->shape.kind != SHAPE_UNIFORM;
    LLVMValueRef address =
       ir_offset(ir, slice_base(e, slice), interleaved_offset(e, offset, may_be_wild));
 

@@ -18,57 +18,6 @@
 /* Private memory of a gang should stay in the first-level cache. */
 #define MAX_GANG_SCRATCH (24 * 1024)
 
-static bool
-is_subgroup_operation(const nir_intrinsic_instr *intr)
-{
-   switch (intr->intrinsic) {
-   case nir_intrinsic_barrier:
-      return nir_intrinsic_execution_scope(intr) == SCOPE_SUBGROUP;
-   case nir_intrinsic_load_subgroup_size:
-   case nir_intrinsic_load_subgroup_id:
-   case nir_intrinsic_load_subgroup_invocation:
-   case nir_intrinsic_load_num_subgroups:
-   case nir_intrinsic_load_subgroup_eq_mask:
-   case nir_intrinsic_load_subgroup_ge_mask:
-   case nir_intrinsic_load_subgroup_gt_mask:
-   case nir_intrinsic_load_subgroup_le_mask:
-   case nir_intrinsic_load_subgroup_lt_mask:
-   case nir_intrinsic_ballot:
-   case nir_intrinsic_inverse_ballot:
-   case nir_intrinsic_ballot_bit_count_inclusive:
-   case nir_intrinsic_ballot_bit_count_exclusive:
-   case nir_intrinsic_elect:
-   case nir_intrinsic_first_invocation:
-   case nir_intrinsic_vote_any:
-   case nir_intrinsic_vote_all:
-   case nir_intrinsic_vote_ieq:
-   case nir_intrinsic_vote_feq:
-   case nir_intrinsic_read_first_invocation:
-   case nir_intrinsic_read_invocation:
-   case nir_intrinsic_shuffle:
-   case nir_intrinsic_shuffle_xor:
-   case nir_intrinsic_shuffle_up:
-   case nir_intrinsic_shuffle_down:
-   case nir_intrinsic_rotate:
-   case nir_intrinsic_reduce:
-   case nir_intrinsic_inclusive_scan:
-   case nir_intrinsic_exclusive_scan:
-      return true;
-   default:
-      return false;
-   }
-}
-
-static bool
-is_shared_access(const nir_intrinsic_instr *intr)
-{
-   return intr->intrinsic == nir_intrinsic_load_shared ||
-          intr->intrinsic == nir_intrinsic_store_shared ||
-          intr->intrinsic == nir_intrinsic_shared_atomic ||
-          intr->intrinsic == nir_intrinsic_shared_atomic_swap ||
-          intr->intrinsic == nir_intrinsic_load_shared_base_ptr;
-}
-
 static void
 set_width(struct gang *gang, unsigned lanes, unsigned slices)
 {
@@ -76,7 +25,7 @@ set_width(struct gang *gang, unsigned lanes, unsigned slices)
 
    gang->lanes = lanes;
    gang->slices = slices;
-   gang->takes_turns = gang->has_barrier && (!size || size > width);
+   gang->takes_turns = gang->traits.has_barrier && (!size || size > width);
 
    if (gang->merges_groups) {
       bool whole_groups = gang->key.block[0] && gang->key.block[0] % width == 0;
@@ -89,20 +38,8 @@ set_width(struct gang *gang, unsigned lanes, unsigned slices)
 void
 gang_init(struct gang *gang, nir_shader *nir, const struct simd_request *request)
 {
-   *gang = (struct gang){.isa = request->isa, .key = request->key};
-   bool has_shared = false;
-
-   nir_foreach_block (block, nir_shader_get_entrypoint(nir)) {
-      nir_foreach_instr (instr, block) {
-         if (instr->type != nir_instr_type_intrinsic)
-            continue;
-         gang->has_barrier |= is_group_barrier(instr);
-         gang->has_subgroups |= is_subgroup_operation(nir_instr_as_intrinsic(instr));
-         has_shared |= is_shared_access(nir_instr_as_intrinsic(instr));
-      }
-   }
-
-   gang->merges_groups = !gang->has_barrier && !gang->has_subgroups && !has_shared;
+   *gang = (struct gang){.isa = request->isa, .key = request->key, .traits = simd_traits_of(nir)};
+   gang->merges_groups = !simd_items_cooperate(gang->traits);
    gang->has_fast_gather = gang->isa >= SIMD_ISA_AVX2 && debug_get_bool_option("SIMD_GATHER", true);
    set_width(gang, simd_isa_lanes(gang->isa), 1);
 }
@@ -228,7 +165,7 @@ gang_choose_width(struct gang *gang, nir_shader *nir)
 {
    nir_function_impl *impl = nir_shader_get_entrypoint(nir);
 
-   if (!gang->has_subgroups) {
+   if (!gang->traits.has_subgroups) {
       bool alone = available_items(gang) == 1 || may_spin(impl);
       set_width(gang, debug_get_num_option("SIMD_LANES", alone ? 1 : choose_lanes(*gang, impl)), 1);
    }

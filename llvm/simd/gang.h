@@ -3,6 +3,7 @@
 #pragma once
 
 #include "abi.h"
+#include "traits.h"
 
 #define MAX_LANES  16
 #define MAX_SLICES 8
@@ -18,8 +19,7 @@ struct gang {
    enum simd_isa isa;
    struct simd_key key;
    bool merges_groups;
-   bool has_barrier;
-   bool has_subgroups;
+   struct simd_traits traits;
    bool has_fast_gather;
 
    unsigned lanes;

@@ -23,10 +23,12 @@ bool simd_lower_scratch(nir_shader *nir, const struct gang *gang);
 /* Moves vectors of bytes and shorts as whole words, and stores without gaps. */
 bool simd_lower_accesses(nir_shader *nir);
 
-/* Rewrites global addresses as a uniform pointer plus a 32-bit offset. */
+/* Turns global accesses into SSBO accesses, whose "buffer" is a 64-bit pointer
+ * and whose offset is signed.
+ */
 bool simd_narrow_addresses(nir_shader *nir, const struct gang *gang);
 
-/* Recognises what simd_narrow_addresses() made. */
-bool simd_split_address(nir_scalar address, nir_scalar *base, nir_scalar *offset);
+/* Unrolls loops in which each lane reads or writes consecutive elements. */
+bool simd_unroll_walks(nir_shader *nir, const struct gang *gang);
 
 bool simd_uses_intrinsic(nir_shader *nir, nir_intrinsic_op op);

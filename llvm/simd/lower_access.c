@@ -39,8 +39,10 @@ static bool
 move_as_words(nir_builder *b, nir_intrinsic_instr *intr, UNUSED void *data)
 {
    bool is_store = intr->intrinsic == nir_intrinsic_store_global ||
+                   intr->intrinsic == nir_intrinsic_store_ssbo ||
                    intr->intrinsic == nir_intrinsic_store_shared;
    if (!is_store && intr->intrinsic != nir_intrinsic_load_global &&
+       intr->intrinsic != nir_intrinsic_load_ssbo &&
        intr->intrinsic != nir_intrinsic_load_global_constant &&
        intr->intrinsic != nir_intrinsic_load_shared)
       return false;

@@ -73,7 +73,7 @@ static nir_def *
 own_block(nir_builder *b, const struct gang *gang)
 {
    nir_def *item = nir_load_local_invocation_index(b);
-   if (!gang->has_barrier)
+   if (!gang->traits.has_barrier)
       item = nir_umod_imm(b, item, SIMD_MAX_GANG);
 
    return nir_iadd(b, nir_load_scratch_base_ptr(b, 1, 64, .base = 1),

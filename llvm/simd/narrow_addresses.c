@@ -11,6 +11,7 @@
 #include "shape.h"
 
 #include "compiler/nir/nir_builder.h"
+#include "util/u_dynarray.h"
 
 /* The one term of a 64-bit sum that can be a pointer. */
 struct origin {
@@ -207,46 +208,69 @@ low_bits(struct narrower *n, nir_scalar value, bool drop_pointer)
    return *known;
 }
 
-static nir_src *
-global_address(nir_instr *instr)
+static nir_intrinsic_op
+narrowed_op(nir_intrinsic_op op)
 {
-   if (instr->type != nir_instr_type_intrinsic)
-      return NULL;
-
-   nir_intrinsic_instr *intr = nir_instr_as_intrinsic(instr);
-   switch (intr->intrinsic) {
+   switch (op) {
    case nir_intrinsic_load_global:
    case nir_intrinsic_load_global_constant:
+      return nir_intrinsic_load_ssbo;
    case nir_intrinsic_store_global:
+      return nir_intrinsic_store_ssbo;
    case nir_intrinsic_global_atomic:
+      return nir_intrinsic_ssbo_atomic;
    case nir_intrinsic_global_atomic_swap:
-      return nir_get_io_offset_src(intr);
+      return nir_intrinsic_ssbo_atomic_swap;
    default:
-      return NULL;
+      return nir_num_intrinsics;
    }
 }
 
-static bool
-narrow_instr(struct narrower *n, const struct shapes *shapes, nir_instr *instr)
+static void
+replace_access(nir_builder *b, nir_intrinsic_instr *wide, nir_def *pointer, nir_def *offset)
 {
-   nir_src *src = global_address(instr);
-   if (!src)
+   const nir_intrinsic_info *info = &nir_intrinsic_infos[wide->intrinsic];
+   nir_intrinsic_instr *intr = nir_intrinsic_instr_create(b->shader, narrowed_op(wide->intrinsic));
+   nir_src *next = intr->src;
+
+   for (unsigned i = 0; i < info->num_srcs; i++) {
+      bool is_address = &wide->src[i] == nir_get_io_offset_src(wide);
+      if (is_address)
+         *next++ = nir_src_for_ssa(pointer);
+      *next++ = nir_src_for_ssa(is_address ? offset : wide->src[i].ssa);
+   }
+
+   intr->num_components = wide->num_components;
+   nir_intrinsic_copy_const_indices(intr, wide);
+   if (info->has_dest) {
+      nir_def_init(&intr->instr, &intr->def, wide->def.num_components, wide->def.bit_size);
+      nir_def_rewrite_uses(&wide->def, &intr->def);
+   }
+   nir_builder_instr_insert(b, &intr->instr);
+   nir_instr_remove(&wide->instr);
+}
+
+struct narrowed {
+   nir_intrinsic_instr *intr;
+   nir_def *pointer, *offset;
+};
+
+static bool
+narrow_address(struct narrower *n, const struct shapes *shapes, struct narrowed *result)
+{
+   nir_intrinsic_instr *intr = result->intr;
+   if (narrowed_op(intr->intrinsic) == nir_num_intrinsics)
       return false;
 
-   nir_scalar address = src_scalar(src);
+   nir_scalar address = src_scalar(nir_get_io_offset_src(intr));
    struct origin origin = origin_of(n, address);
    if (shape_of(shapes, address).kind != SHAPE_VARYING || origin.kind != ORIGIN_POINTER ||
        !shape_is_lane_uniform(shape_of(shapes, origin.pointer)))
       return false;
 
-   nir_builder *b = &n->b;
-   nir_def *offset = low_bits(n, address, true);
-
-   b->cursor = nir_before_instr(instr);
-   nir_def *widened = nir_i2i64(b, offset);
-   nir_instr_as_alu(widened->parent_instr)->no_signed_wrap = true;
-   nir_src_rewrite(src,
-                   nir_iadd(b, nir_channel(b, origin.pointer.def, origin.pointer.comp), widened));
+   result->offset = low_bits(n, address, true);
+   n->b.cursor = nir_before_instr(&intr->instr);
+   result->pointer = nir_channel(&n->b, origin.pointer.def, origin.pointer.comp);
    return true;
 }
 
@@ -262,30 +286,28 @@ simd_narrow_addresses(nir_shader *nir, const struct gang *gang)
    };
    find_origins(&n, impl);
 
-   bool progress = false;
+   /* Loads are replaced last, as the analyses know only the old ones. */
+   struct util_dynarray accesses;
+   util_dynarray_init(&accesses, shapes);
    nir_foreach_block (block, impl) {
-      nir_foreach_instr_safe (instr, block)
-         progress |= narrow_instr(&n, shapes, instr);
+      nir_foreach_instr (instr, block) {
+         if (instr->type != nir_instr_type_intrinsic)
+            continue;
+
+         struct narrowed access = {nir_instr_as_intrinsic(instr)};
+         if (narrow_address(&n, shapes, &access))
+            util_dynarray_append(&accesses, struct narrowed, access);
+      }
    }
 
+   /* Backwards, since a load may be the offset of a later one. */
+   util_dynarray_foreach_reverse (&accesses, struct narrowed, access) {
+      n.b.cursor = nir_before_instr(&access->intr->instr);
+      replace_access(&n.b, access->intr, access->pointer, access->offset);
+   }
+
+   bool progress = accesses.size;
    ralloc_free(shapes);
    nir_metadata_preserve(impl, progress ? nir_metadata_control_flow : nir_metadata_all);
    return progress;
-}
-
-bool
-simd_split_address(nir_scalar address, nir_scalar *base, nir_scalar *offset)
-{
-   if (!nir_scalar_is_alu(address) || nir_scalar_alu_op(address) != nir_op_iadd)
-      return false;
-
-   nir_alu_instr *sum = nir_instr_as_alu(address.def->parent_instr);
-   nir_scalar term = alu_scalar(sum, 1);
-   if (!nir_scalar_is_alu(term) || nir_scalar_alu_op(term) != nir_op_i2i64)
-      return false;
-
-   nir_alu_instr *widening = nir_instr_as_alu(term.def->parent_instr);
-   *base = alu_scalar(sum, 0);
-   *offset = alu_scalar(widening, 0);
-   return widening->no_signed_wrap;
 }

@@ -75,7 +75,7 @@ lower_memory(nir_shader *nir, const struct gang *gang)
 {
    const nir_load_store_vectorize_options merge = {
       .callback = should_merge,
-      .modes = nir_var_mem_global | nir_var_mem_shared,
+      .modes = nir_var_mem_global | nir_var_mem_ssbo | nir_var_mem_shared,
    };
 
    NIR_PASS(_, nir, nir_opt_load_store_vectorize, &merge);
@@ -160,13 +160,16 @@ simd_prepare(nir_shader *nir, const struct gang *gang)
    NIR_PASS(_, nir, simd_lower_ids, gang);
    optimize(nir);
 
+   bool progress = false;
+   if (!gang->key.huge_objects)
+      NIR_PASS(progress, nir, simd_narrow_addresses, gang);
+   clean_up(nir);
+   NIR_PASS(progress, nir, simd_unroll_walks, gang);
+   if (progress)
+      optimize(nir);
+
    lower_memory(nir, gang);
    scalarize(nir);
    clean_up(nir);
-
-   if (!gang->key.huge_objects) {
-      NIR_PASS(_, nir, simd_narrow_addresses, gang);
-      clean_up(nir);
-   }
    close_loops(nir);
 }

@@ -6,6 +6,7 @@
 
 #include "shape.h"
 
+#include "access.h"
 #include "util/u_math.h"
 
 static const struct shape uniform = {.kind = SHAPE_UNIFORM, .slices_in_step = true};
@@ -55,6 +56,12 @@ shape_of_intrinsic(const struct shapes *shapes, nir_intrinsic_instr *intr)
 {
    const struct gang *gang = shapes->gang;
    const struct shape per_slice = {.kind = SHAPE_AFFINE};
+   struct access access;
+
+   if (access_init(&access, shapes, &intr->instr))
+      return access.kind == ACCESS_LOAD && access.space != SPACE_SCRATCH
+                ? shape_of_load(access.shape)
+                : varying;
 
    switch (intr->intrinsic) {
    case nir_intrinsic_load_local_invocation_index:
@@ -70,13 +77,6 @@ shape_of_intrinsic(const struct shapes *shapes, nir_intrinsic_instr *intr)
    case nir_intrinsic_load_scratch_base_ptr:
    case nir_intrinsic_load_constant_base_ptr:
       return uniform;
-
-   case nir_intrinsic_load_global:
-   case nir_intrinsic_load_global_constant:
-   case nir_intrinsic_load_ubo:
-   case nir_intrinsic_load_constant:
-   case nir_intrinsic_load_shared:
-      return shape_of_load(shape_of(shapes, src_scalar(nir_get_io_offset_src(intr))));
 
    case nir_intrinsic_ballot:
    case nir_intrinsic_vote_any:

@@ -159,10 +159,7 @@ linear_shape(const struct gang *gang, nir_alu_instr *alu, const struct shape *sr
    case nir_op_i2i32:
    case nir_op_u2u64:
    case nir_op_i2i64:
-      /* See simd_narrow_addresses() for the flag. */
-      if (bits < nir_src_bit_size(alu->src[0].src) || src[0].bounded || alu->no_signed_wrap)
-         return src[0];
-      return varying;
+      return bits < nir_src_bit_size(alu->src[0].src) || src[0].bounded ? src[0] : varying;
    case nir_op_bcsel:
       return src[0].kind == SHAPE_UNIFORM ? shape_join(src[1], src[2]) : varying;
    default:

@@ -98,7 +98,7 @@ static void
 note_recomputed_use(struct finder *f, nir_scalar value, const nir_block *block)
 {
    nir_scalar operands[MAX_OPERANDS];
-   unsigned count = instr_operands(f->shapes, value.def->parent_instr, operands);
+   unsigned count = instr_operands(value.def->parent_instr, operands);
 
    for (unsigned i = 0; i < count; i++) {
       if (shape_of(f->shapes, operands[i]).kind == SHAPE_UNIFORM)
@@ -133,7 +133,7 @@ visit_block(struct finder *f, nir_block *block)
       }
 
       nir_scalar operands[MAX_OPERANDS];
-      unsigned count = instr_operands(f->shapes, instr, operands);
+      unsigned count = instr_operands(instr, operands);
       for (unsigned i = 0; i < count; i++)
          visit_use(f, operands[i], block);
    }

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "clc.h"
+#include "util/hash_table.h"
 #include "util/ralloc.h"
 #include "util/set.h"
 

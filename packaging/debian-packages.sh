@@ -4,16 +4,19 @@
 # Gets what Trefoil needs from Debian. Sourced by ./trefoil, which sets $build.
 # shellcheck disable=SC2154
 
+say() { echo "trefoil: $*" >&2; }
+die() { say "$*"; exit 1; }
+
 debian_release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
 
 # Debian 12 has a SPIR-V translator and libclc's SPIR-V for LLVM 15 alone, and
 # a new enough Mesa, Meson and lavapipe in its backports alone.
 if [ "$debian_release" = bookworm ]; then
    llvm_version=15
-   mesa_suite=bookworm-backports
+   tools_suite=bookworm-backports
 else
    llvm_version=19
-   mesa_suite=$debian_release
+   tools_suite=$debian_release
 fi
 
 install_packages() {
@@ -37,7 +40,7 @@ install_build_packages() {
       python3 python3-mako python3-yaml python3-packaging python3-setuptools \
       "llvm-$v-dev" "libclang-$v-dev" "libclang-cpp$v-dev" "libllvmspirvlib-$v-dev" \
       "libclc-$v" "libclc-$v-dev" spirv-tools libdrm-dev zlib1g-dev libzstd-dev \
-      ocl-icd-opencl-dev libvulkan1
+      ocl-icd-opencl-dev libvulkan1 ${TREFOIL_DRIVERS:+libelf-dev python3-ply}
 }
 
 # apt with lists of its own, so that the system's set-up stays as it is.
@@ -60,8 +63,8 @@ prepare_private_apt() {
    local mirror
    mirror=$(debian_mirror)
    mkdir -p "$build"/apt/{lists/partial,cache/archives/partial}
-   printf '%s %s %s main\n' deb "$mirror" "$mesa_suite" deb-src "$mirror" "$mesa_suite" \
-      >"$build/apt/sources.list"
+   printf '%s %s %s main\n' deb "$mirror" "$tools_suite" deb-src "$mirror" "$debian_release" \
+      deb-src "$mirror" "$debian_release-backports" >"$build/apt/sources.list"
    private_apt update
    touch "$build/apt/ready"
 }
@@ -71,9 +74,9 @@ unpack_package() {
    local package=$1
    [ ! -e "$build/unpacked/$package.done" ] || return 0
 
-   say "unpacking $package from $mesa_suite"
+   say "unpacking $package from $tools_suite"
    prepare_private_apt
-   private_apt download "$package/$mesa_suite"
+   private_apt download "$package/$tools_suite"
    mkdir -p "$build/unpacked"
    dpkg-deb -x "$build/apt/$package"_*.deb "$build/unpacked"
    touch "$build/unpacked/$package.done"
@@ -85,8 +88,8 @@ prepare_lavapipe() {
       libxcb-sync1 libxcb-xfixes0 libxshmfence1
    unpack_package mesa-vulkan-drivers
 
-   local library=("$build"/unpacked/usr/lib/*/libvulkan_lvp.so)
-   sed "s|\(\"library_path\": \"\)[^\"]*|\1${library[0]}|" \
+   local found=("$build"/unpacked/usr/lib/*/libvulkan_lvp.so)
+   sed "s|\(\"library_path\": \"\)[^\"]*|\1${found[0]}|" \
       "$build"/unpacked/usr/share/vulkan/icd.d/lvp_icd*.json >"$build/lavapipe.json.$$"
    mv "$build/lavapipe.json.$$" "$build/lavapipe.json"
 }

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 # shellcheck shell=bash
 #
-# The linters. Sourced by ./trefoil, which sets $root, $build and $flavour.
+# The linters. Sourced by ./trefoil, which sets $root and $build.
 # shellcheck disable=SC2154
 
 # The tools' verdicts change from one version to the next. This is Debian 12's default.
@@ -25,7 +25,7 @@ run_clang_tidy() {
 write_lint_database() {
    mkdir -p "$build/lint"
    jq 'unique_by(.file) | map(.command |= sub(" -mtls-dialect=gnu2"; ""))' \
-      "$build/$flavour/compile_commands.json" >"$build/lint/compile_commands.json"
+      "$out/compile_commands.json" >"$build/lint/compile_commands.json"
 }
 
 lint() {
@@ -39,7 +39,7 @@ lint() {
    find_sources -name '*.py' | xargs -0 flake8
    find_sources -name '*.py' | xargs -0 mypy --strict --cache-dir="$build/mypy"
 
-   build_targets "$flavour" trefoil-tests
+   build_targets trefoil-tests
    say "running clang-tidy"
    write_lint_database
    find_sources -name '*.c' | run_clang_tidy

@@ -2,38 +2,56 @@
 # shellcheck shell=bash
 #
 # Keeps a patched and configured Mesa tree, with Trefoil linked into it, under
-# $build. Sourced by ./trefoil, which sets $root and $build.
+# $build. Sourced by ./trefoil, which sets $root, $build and $flavour.
 # shellcheck disable=SC2154
 
-# shellcheck source=packaging/mesa.pin
-. "$root/packaging/mesa.pin"
-mesa=$build/mesa-$MESA_VERSION
+read -r pinned_version _ < <(grep -v '^#' "$root/packaging/mesa.pin")
+mesa_version=${TREFOIL_MESA:-$pinned_version}
+mesa=$build/mesa-$mesa_version
+
+# Each configuration has a build folder of its own.
+out=$build/$flavour
+[ "$mesa_version" = "$pinned_version" ] || out+=-$mesa_version
+out+=${TREFOIL_DRIVERS:+-$TREFOIL_DRIVERS}
 
 mesa_options=(
-   -Dgallium-opencl=icd "-Dgallium-drivers=llvmpipe,zink" -Dvulkan-drivers= -Dplatforms=
+   -Dgallium-opencl=icd -Dvulkan-drivers= -Dplatforms=
+   "-Dgallium-drivers=llvmpipe,zink${TREFOIL_DRIVERS:+,$TREFOIL_DRIVERS}"
    -Dopengl=false -Dgles1=disabled -Dgles2=disabled -Degl=disabled -Dglx=disabled
-   -Dgbm=disabled -Dgallium-vdpau=disabled -Dgallium-va=disabled -Dgallium-xa=disabled
-   -Dvalgrind=disabled -Dlibunwind=disabled -Dlmsensors=disabled -Dxmlconfig=disabled
-   -Dllvm=enabled -Dshared-llvm=enabled
+   -Dgbm=disabled -Dgallium-va=disabled -Dvalgrind=disabled -Dlibunwind=disabled
+   -Dlmsensors=disabled -Dxmlconfig=disabled -Dllvm=enabled -Dshared-llvm=enabled
 )
+[ "$mesa_version" != "$pinned_version" ] ||
+   mesa_options+=(-Dgallium-vdpau=disabled -Dgallium-xa=disabled)
+[ -z "${TREFOIL_DRIVERS-}" ] || mesa_options+=(-Dtools=drm-shim)
 
 download_mesa() {
    local tarball=$1
    prepare_private_apt
-   private_apt source --download-only mesa || true
+   local suite
+   for suite in "$debian_release-backports" "$debian_release"; do
+      if private_apt source --print-uris "mesa/$suite" | grep -F "${tarball##*/}" >/dev/null; then
+         private_apt source --download-only "mesa/$suite" || true
+         break
+      fi
+   done
    [ ! -e "$tarball" ] || return 0
 
    install_packages curl ca-certificates
-   curl -fL -o "$tarball" "https://archive.mesa3d.org/mesa-$MESA_VERSION.tar.xz"
+   curl -fL -o "$tarball" "https://archive.mesa3d.org/mesa-$mesa_version.tar.xz"
 }
 
 unpack_mesa() {
    [ ! -e "$mesa/.unpacked" ] || return 0
 
-   say "getting Mesa $MESA_VERSION"
-   local tarball=$build/apt/mesa_$MESA_VERSION.orig.tar.xz
+   local checksum
+   checksum=$(awk -v v="$mesa_version" '$1 == v { print $2 }' "$root/packaging/mesa.pin")
+   [ -n "$checksum" ] || die "TREFOIL_MESA must be a version in packaging/mesa.pin"
+
+   say "getting Mesa $mesa_version"
+   local tarball=$build/apt/mesa_$mesa_version.orig.tar.xz
    [ -e "$tarball" ] || download_mesa "$tarball"
-   if ! sha256sum --check --status <<<"$MESA_SHA256  $tarball"; then
+   if ! sha256sum --check --status <<<"$checksum  $tarball"; then
       rm "$tarball"
       die "the download of Mesa has the wrong checksum"
    fi
@@ -43,11 +61,21 @@ unpack_mesa() {
    touch "$mesa/.unpacked"
 }
 
+# A patch in the folder of a Mesa version takes the place of the one with the same name.
+list_patches() {
+   local patch replacement
+   for patch in "$root"/packaging/patches/*.patch; do
+      replacement=${patch%/*}/$mesa_version/${patch##*/}
+      [ ! -e "$replacement" ] || patch=$replacement
+      echo "$patch"
+   done
+}
+
 # Patches are taken back, not unpacked over, and only from the first one that
 # changed, so that Ninja sees just the files that differ.
 patch_mesa() {
-   local wanted=("$root"/packaging/patches/*.patch) applied=("$mesa"/.patches/*.patch)
-   local same=0 i
+   local wanted applied=("$mesa"/.patches/*.patch) same=0 i
+   mapfile -t wanted < <(list_patches)
    while [ $same -lt ${#applied[@]} ] && [ $same -lt ${#wanted[@]} ] &&
       [ "${applied[same]##*/}" = "${wanted[same]##*/}" ] &&
       cmp -s "${applied[same]}" "${wanted[same]}"; do
@@ -82,7 +110,6 @@ with_toolchain() {
 }
 
 configure_mesa() {
-   local flavour=$1 out=$2
    [ ! -e "$out/build.ninja" ] || return 0
 
    local options=("${mesa_options[@]}")
@@ -100,11 +127,7 @@ configure_mesa() {
    }
 }
 
-# build_targets FLAVOUR TARGET...
 build_targets() {
-   local flavour=$1 out=$build/$1
-   shift
-
    mkdir -p "$build"
    (
       # Commands started side by side must not build over each other.
@@ -114,12 +137,13 @@ build_targets() {
       unpack_mesa
       patch_mesa
       link_into_mesa
-      configure_mesa "$flavour" "$out"
+      configure_mesa
       # The meson files glob their sources for now.
       sources=$(cd "$root" && find api core nir llvm cpu util tests target -type f -not -name '*.pyc' | sort)
-      if [ "$sources" != "$(cat "$build/sources" 2>/dev/null)" ]; then
+      if [ "$sources" != "$(cat "$out/sources" 2>/dev/null)" ]; then
          touch "$root/meson.build"
-         echo "$sources" >"$build/sources"
+         echo "$sources" >"$out/sources"
+         with_toolchain ninja -C "$out" build.ninja >"$build/configure.log" || tail -n 20 "$build/configure.log"
       fi
       with_toolchain ninja -C "$out" "$@" |
          sed -u -e '/^ninja: \(Entering\|no work\)/d' -e '/git_sha1/d'

@@ -68,8 +68,8 @@ def run_test(name: str, command: list[str], env: dict[str, str]) -> Result:
 
 def run(patterns: list[str], env: dict[str, str]) -> Iterator[Result]:
     env = {**env, "PIGLIT_SOURCE_DIR": str(PIGLIT)}
+    tests = {name: command for name, command in list_tests().items()
+             if not patterns or any(part in name for part in patterns)}
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        yield from pool.map(
-            lambda test: run_test(*test, env),
-            [(name, command) for name, command in list_tests().items()
-             if not patterns or any(part in name for part in patterns)])
+        yield from pool.map(lambda name: run_test(name, tests[name], env),
+                            tests)

@@ -7,6 +7,8 @@ inc_trefoil = [
 
 trefoil_c_args = [
   '-Werror',
+  '-DTREFOIL_LIBEXECDIR="@0@"'.format(get_option('prefix') / get_option('libexecdir')),
+  '-DCL_API_ENTRY=__attribute__((visibility("default")))',
   '-DCL_TARGET_OPENCL_VERSION=300',
   '-DCL_USE_DEPRECATED_OPENCL_1_0_APIS',
   '-DCL_USE_DEPRECATED_OPENCL_1_1_APIS',

@@ -5,7 +5,7 @@ files_trefoil_api = files(run_command(trefoil_sources, meson.current_source_dir(
 libtrefoil_api = static_library(
   'trefoil_api',
   files_trefoil_api,
-  c_args : [trefoil_c_args, '-DCL_API_ENTRY=__attribute__((visibility("default")))'],
+  c_args : trefoil_c_args,
   dependencies : [idep_nir_headers, idep_mesautil],
   kwargs : trefoil_kwargs,
 )

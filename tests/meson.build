@@ -15,29 +15,33 @@ trefoil_example = executable(
   kwargs : trefoil_test_kwargs,
 )
 
+files_trefoil_api_tests = files(run_command(trefoil_sources, meson.current_source_dir(), 'api/*.c', check : true).stdout().split())
+
+files_trefoil_unit_tests = files(run_command(trefoil_sources, meson.current_source_dir(), 'unit/*.c', check : true).stdout().split())
+
 libtrefoil_harness = static_library(
   'trefoil_harness',
   files('harness/check.c', 'harness/fixture.c', 'harness/main.c'),
   kwargs : trefoil_test_kwargs,
 )
 
+trefoil_api_test_deps = [dep_icd_loader, dep_dl, dep_m, dep_thread]
+trefoil_library_deps = [idep_nir, idep_vtn, idep_mesautil, dep_m]
+
 trefoil_api_tests = executable(
   'trefoil-api-tests',
-  run_command(trefoil_sources, meson.current_source_dir(), 'api/*.c', check : true).stdout().split(),
+  files_trefoil_api_tests,
   link_with : libtrefoil_harness,
-  dependencies : [dep_icd_loader, dep_dl, dep_m, dep_thread],
+  dependencies : trefoil_api_test_deps,
   kwargs : trefoil_test_kwargs,
 )
 
 trefoil_unit_tests = executable(
   'trefoil-unit-tests',
-  run_command(trefoil_sources, meson.current_source_dir(), 'unit/*.c', check : true).stdout().split(),
-  link_with : [
-    libtrefoil_harness, libtrefoil_api, libtrefoil_core, libtrefoil_nir,
-    libtrefoil_cpu, libtrefoil_util, libgallium,
-  ],
+  files_trefoil_unit_tests,
+  link_with : [libtrefoil_harness, libtrefoil_api, trefoil_libs],
   link_args : [ld_args_build_id, ld_args_gc_sections],
-  dependencies : [idep_nir, idep_vtn, idep_mesautil],
+  dependencies : trefoil_library_deps,
   kwargs : trefoil_test_kwargs,
 )
 
@@ -51,3 +55,48 @@ alias_target(
   libtrefoil, libtrefoil_llvmpipe, trefoil_runtime_targets, trefoil_example,
   trefoil_api_tests, trefoil_unit_tests,
 )
+
+# The library and the tests once more, with a sanitizer in our code. Mesa's is linked as it is, which
+# saves building it again.
+foreach name, checks : {'address' : 'address,undefined', 'thread' : 'thread'}
+  _flags = ['-fsanitize=' + checks, '-fno-sanitize-recover=all']
+  _kwargs = trefoil_test_kwargs + {
+    'c_args' : [trefoil_target_args, _flags, '-O1', '-g1', '-fno-omit-frame-pointer', '-w'],
+    'link_args' : [trefoil_target_kwargs['link_args'], _flags],
+    'include_directories' : trefoil_target_kwargs['include_directories'],
+  }
+
+  _code = static_library(
+    'trefoil_' + name,
+    files_trefoil_api, files_trefoil_builtins, files_trefoil_core, files_trefoil_cpu,
+    files_trefoil_nir, files_trefoil_util,
+    dependencies : trefoil_library_deps,
+    kwargs : _kwargs,
+  )
+  _library = shared_library(
+    'MesaOpenCL-' + name,
+    files_trefoil_target,
+    link_whole : _code,
+    link_with : trefoil_target_kwargs['link_with'],
+    dependencies : [driver_llvmpipe, trefoil_drivers, trefoil_library_deps],
+    version : '1.0.0',
+    kwargs : _kwargs,
+  )
+
+  _kwargs += {'link_args' : [ld_args_build_id, ld_args_gc_sections, _flags]}
+  _api_tests = executable(
+    'trefoil-api-tests-' + name,
+    files_trefoil_api_tests,
+    link_with : libtrefoil_harness,
+    dependencies : trefoil_api_test_deps,
+    kwargs : _kwargs,
+  )
+  _unit_tests = executable(
+    'trefoil-unit-tests-' + name,
+    files_trefoil_unit_tests,
+    link_with : [libtrefoil_harness, _code, libgallium],
+    dependencies : trefoil_library_deps,
+    kwargs : _kwargs,
+  )
+  alias_target('trefoil-' + name, _library, trefoil_runtime_targets, _api_tests, _unit_tests)
+endforeach

@@ -92,9 +92,11 @@ def run_piglit(device: str, patterns: list[str], env: Environment) -> Tally:
 
 def run_suites(args: argparse.Namespace) -> list[Tally]:
     def command(suite: str) -> list[str]:
-        return [str(args.programs / f"trefoil-{suite}-tests"), *args.patterns]
+        program = args.programs / f"trefoil-{suite}-tests{args.suffix}"
+        return [str(program), *args.patterns]
 
-    suites = args.suite or SUITES
+    # piglit's programs cannot load a library that has a sanitizer.
+    suites = args.suite or (["unit", "api"] if args.suffix else SUITES)
     tallies = []
     if "unit" in suites:
         tallies.append(run_program("unit", command("unit"), dict(os.environ)))
@@ -112,6 +114,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="./trefoil test")
     parser.add_argument("--programs", type=Path, required=True,
                         help=argparse.SUPPRESS)
+    parser.add_argument("--suffix", default="", help=argparse.SUPPRESS)
     parser.add_argument("--device", choices=DEVICES, action="append",
                         help="by default all, but only cpu for piglit")
     parser.add_argument("--suite", choices=SUITES, action="append",

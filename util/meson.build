@@ -5,10 +5,7 @@ files_trefoil_util = files(run_command(trefoil_sources, meson.current_source_dir
 libtrefoil_util = static_library(
   'trefoil_util',
   files_trefoil_util,
-  c_args : [
-    trefoil_c_args,
-    '-DTREFOIL_LIBEXECDIR="@0@"'.format(get_option('prefix') / get_option('libexecdir')),
-  ],
+  c_args : trefoil_c_args,
   dependencies : [idep_mesautil],
   kwargs : trefoil_kwargs,
 )

@@ -11,6 +11,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "util/macros.h"
+
 #include "test.h"
 
 static _Noreturn void
@@ -126,6 +128,30 @@ test_in_child(void (*run)(void *data), void *data)
    int status;
    CHECK_EQ(waitpid(child, &status, 0), child);
    return status;
+}
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): these are the sanitizers' interface. */
+__attribute__((weak)) int __lsan_do_recoverable_leak_check(void);
+PUBLIC const char *__asan_default_options(void);
+PUBLIC const char *__tsan_default_options(void);
+
+const char *
+__asan_default_options(void)
+{
+   return "leak_check_at_exit=0:allocator_may_return_null=1";
+}
+
+const char *
+__tsan_default_options(void)
+{
+   return "halt_on_error=1:die_after_fork=0:allocator_may_return_null=1:atexit_sleep_ms=0";
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+void
+test_check_no_leaks(void)
+{
+   CHECK(!__lsan_do_recoverable_leak_check || !__lsan_do_recoverable_leak_check());
 }
 
 long

@@ -84,6 +84,11 @@ const char *test_temp_dir(void);
  */
 int test_in_child(void (*run)(void *data), void *data);
 
+/* Under AddressSanitizer, fails the test if any memory has leaked. Only tests that ask are checked,
+ * since most do not clean up.
+ */
+void test_check_no_leaks(void);
+
 /* A number from /proc/self/status, such as "Threads" or "VmRSS" (in KiB). */
 long test_process_status(const char *field);
 

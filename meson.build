@@ -37,3 +37,5 @@ subdir('core')
 subdir('api')
 subdir('target')
 subdir('tests')
+
+install_man('packaging/trefoil.7')

@@ -15,7 +15,7 @@ out=$build/$flavour
 out+=${TREFOIL_DRIVERS:+-$TREFOIL_DRIVERS}
 
 mesa_options=(
-   -Dgallium-opencl=icd -Dvulkan-drivers= -Dplatforms=
+   --prefix=/usr -Dgallium-opencl=icd -Dvulkan-drivers= -Dplatforms=
    "-Dgallium-drivers=llvmpipe,zink${TREFOIL_DRIVERS:+,$TREFOIL_DRIVERS}"
    -Dopengl=false -Dgles1=disabled -Dgles2=disabled -Degl=disabled -Dglx=disabled
    -Dgbm=disabled -Dgallium-va=disabled -Dvalgrind=disabled -Dlibunwind=disabled
@@ -109,9 +109,11 @@ with_toolchain() {
       PYTHONPATH=$build/unpacked/usr/lib/python3/dist-packages "$@"
 }
 
-configure_mesa() {
-   [ ! -e "$out/build.ninja" ] || return 0
+meson() {
+   with_toolchain python3 "$build/unpacked/usr/bin/meson" "$@"
+}
 
+configure_mesa() {
    local options=("${mesa_options[@]}")
    case $flavour in
    release) options+=(-Dbuildtype=release -Doptimization=2 -Db_ndebug=true) ;;
@@ -119,12 +121,14 @@ configure_mesa() {
    *) die "TREFOIL_BUILD must be release or debug, not $flavour" ;;
    esac
 
-   say "configuring the $flavour build"
-   with_toolchain python3 "$build/unpacked/usr/bin/meson" setup "$out" "$mesa" \
-      "${options[@]}" >"$build/configure.log" || {
+   [ "$(cat "$out/options" 2>/dev/null)" != "${options[*]}" ] || return 0
+
+   say "configuring ${out#"$root/"}"
+   meson setup --reconfigure "$out" "$mesa" "${options[@]}" >"$build/configure.log" || {
       tail -n 20 "$build/configure.log"
       die "Meson failed"
    }
+   echo "${options[*]}" >"$out/options"
 }
 
 build_targets() {

@@ -15,7 +15,7 @@ trefoil_example = executable(
   kwargs : trefoil_test_kwargs,
 )
 
-files_trefoil_api_tests = files(run_command(trefoil_sources, meson.current_source_dir(), 'api/*.c', check : true).stdout().split())
+files_trefoil_api_tests = files(run_command(trefoil_sources, meson.current_source_dir(), 'api/*.c random/*.c', check : true).stdout().split())
 
 files_trefoil_unit_tests = files(run_command(trefoil_sources, meson.current_source_dir(), 'unit/*.c', check : true).stdout().split())
 

@@ -6,6 +6,7 @@
 
 #include "nir_builtin_builder.h"
 
+#include "library.h"
 #include "private.h"
 
 struct int_range {
@@ -179,6 +180,7 @@ static nir_def *
 lower_conversion(nir_builder *b, nir_instr *instr, void *data)
 {
    b->exact = true;
+   b->fp_fast_math = PRESERVE_SPECIAL_VALUES;
    if (instr->type == nir_instr_type_intrinsic)
       return build_conversion(b, nir_instr_as_intrinsic(instr));
    return float_to_float(b, nir_ssa_for_alu_src(b, nir_instr_as_alu(instr), 0), 16,

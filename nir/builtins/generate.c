@@ -82,6 +82,7 @@ static bool
 mark_exact(nir_builder *b, nir_alu_instr *alu, void *data)
 {
    alu->exact = true;
+   alu->fp_fast_math = PRESERVE_SPECIAL_VALUES;
    return true;
 }
 

@@ -219,7 +219,8 @@ check_cases(unsigned type_index)
          real want = c->unary    ? c->unary(s->x[i])
                      : c->binary ? c->binary(s->x[i], s->y[i])
                                  : c->with_int(s->x[i], s->n[i]);
-         check_sample(s, i, c->expression, want, type_index == NUMBER_HALF ? c->half_ulps : c->ulps);
+         check_sample(s, i, c->expression, want,
+                      type_index == NUMBER_HALF ? c->half_ulps : c->ulps);
       }
    }
 

@@ -41,6 +41,9 @@ derive_features(struct device *device)
    f->int64_atomics = screen->caps.shader_atomic_int64;
    f->subgroups = limits->max_subgroups && util_is_power_of_two_nonzero(limits->subgroup_sizes);
 
+   f->subgroup_extensions = f->subgroups;
+   f->work_group_collectives = f->subgroups;
+
    f->images = limits->max_read_images > 0;
    f->image_3d_writes = f->images;
    f->depth_images = f->images;
@@ -82,6 +85,7 @@ name_extensions(struct name_list *list, const struct device_features *f)
       {"cl_khr_create_command_queue", true},
       {"cl_khr_depth_images", f->depth_images},
       {"cl_khr_device_uuid", f->uuid},
+      {"cl_khr_extended_bit_ops", true},
       {"cl_khr_extended_versioning", true},
       {"cl_khr_fp16", f->fp16},
       {"cl_khr_fp64", f->fp64},
@@ -92,6 +96,7 @@ name_extensions(struct name_list *list, const struct device_features *f)
       {"cl_khr_image2d_from_buffer", f->image_2d_from_buffer},
       {"cl_khr_int64_base_atomics", f->int64_atomics},
       {"cl_khr_int64_extended_atomics", f->int64_atomics},
+      {"cl_khr_integer_dot_product", true, CL_MAKE_VERSION(2, 0, 0)},
       {"cl_khr_local_int32_base_atomics", true},
       {"cl_khr_local_int32_extended_atomics", true},
       {"cl_khr_pci_bus_info", f->pci_bus_info},
@@ -124,6 +129,8 @@ name_c_features(struct name_list *list, const struct device_features *f)
       {"__opencl_c_generic_address_space", f->generic_address_space},
       {"__opencl_c_images", f->images},
       {"__opencl_c_int64", true},
+      {"__opencl_c_integer_dot_product_input_4x8bit", true},
+      {"__opencl_c_integer_dot_product_input_4x8bit_packed", true},
       {"__opencl_c_pipes", f->pipes},
       {"__opencl_c_program_scope_global_variables", f->program_scope_variables},
       {"__opencl_c_read_write_images", f->read_write_images},

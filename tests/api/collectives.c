@@ -55,27 +55,31 @@ check_types(const char *body, unsigned min_bits)
    }
 }
 
+/* clang-format off */
+
 TEST(work_group_functions)
 {
    if (!fixture_device_value(CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT))
       test_skip("no work-group collectives");
 
-   check_types(
-      CL_SOURCE(
-         T own = VALUE(id), before = 0, total = 0, least = own, most = own;
-         for (int i = 0; i < size; i++) {
-            total += VALUE(i);
-            before += i < id ? VALUE(i) : 0;
-            least = min(least, VALUE(i));
-            most = i <= id ? max(most, VALUE(i)) : most;
-         } for (int round = 0; round < 2; round++) EXPECT(work_group_reduce_add(own) == total);
-         EXPECT(work_group_scan_exclusive_add(own) == before);
-         EXPECT(work_group_scan_inclusive_max(own) == most);
-         EXPECT(work_group_reduce_min(own) == least);
-         EXPECT(work_group_broadcast(own, get_local_size(0) - 1, get_local_size(1) - 1) ==
-                VALUE(size - 1));
-         EXPECT(work_group_any(id == size / 2)); EXPECT(!work_group_all(id != size - 1));),
-      32);
+   check_types(CL_SOURCE(
+      T own = VALUE(id), before = 0, total = 0, least = own, most = own;
+      for (int i = 0; i < size; i++) {
+         total += VALUE(i);
+         before += i < id ? VALUE(i) : 0;
+         least = min(least, VALUE(i));
+         most = i <= id ? max(most, VALUE(i)) : most;
+      }
+      for (int round = 0; round < 2; round++)
+         EXPECT(work_group_reduce_add(own) == total);
+      EXPECT(work_group_scan_exclusive_add(own) == before);
+      EXPECT(work_group_scan_inclusive_max(own) == most);
+      EXPECT(work_group_reduce_min(own) == least);
+      EXPECT(work_group_broadcast(own, get_local_size(0) - 1, get_local_size(1) - 1) ==
+             VALUE(size - 1));
+      EXPECT(work_group_any(id == size / 2));
+      EXPECT(!work_group_all(id != size - 1));
+   ), 32);
 }
 
 #define SUB_GROUP_IDS                                                   \
@@ -89,48 +93,52 @@ TEST(sub_group_functions)
       test_skip("no sub-groups");
 
    check_types(SUB_GROUP_IDS CL_SOURCE(
-                  T before = 0, total = 0; for (int i = 0; i < lanes; i++) {
-                     total += VALUE(i);
-                     before += i < lane ? VALUE(i) : 0;
-                  } EXPECT(get_num_sub_groups() == (size + full - 1) / full);
-                  EXPECT(lanes == min(full, size - (int)get_sub_group_id() * full));
-                  EXPECT(sub_group_reduce_add(own) == total);
-                  EXPECT(sub_group_scan_exclusive_add(own) == before);
-                  EXPECT(sub_group_broadcast(own, lanes - 1) == VALUE(lanes - 1));
-                  EXPECT(sub_group_all(lane < lanes));),
-               32);
+      T before = 0, total = 0;
+      for (int i = 0; i < lanes; i++) {
+         total += VALUE(i);
+         before += i < lane ? VALUE(i) : 0;
+      }
+      EXPECT(get_num_sub_groups() == (size + full - 1) / full);
+      EXPECT(lanes == min(full, size - (int)get_sub_group_id() * full));
+      EXPECT(sub_group_reduce_add(own) == total);
+      EXPECT(sub_group_scan_exclusive_add(own) == before);
+      EXPECT(sub_group_broadcast(own, lanes - 1) == VALUE(lanes - 1));
+      EXPECT(sub_group_all(lane < lanes));
+   ), 32);
 }
 
 TEST(sub_group_extensions)
 {
    fixture_require_extension("cl_khr_subgroup_non_uniform_arithmetic");
 
-   check_types(
-      SUB_GROUP_IDS CL_SOURCE(
-         EXPECT(sub_group_shuffle(own, lanes - 1 - lane) == VALUE(lanes - 1 - lane));
-         EXPECT((sub_group_shuffle_up(own, 1) == VALUE(lane - 1)) | (lane == 0));
-         EXPECT((sub_group_rotate(own, 3) == VALUE((lane + 3) % full)) | (lanes < full));
-         EXPECT((sub_group_clustered_reduce_add(own, 2) == own + VALUE(lane ^ 1)) | (lanes % 2));
-         if (lane % 3 == 1) {
-            T total = 0;
-            for (int i = 1; i < lanes; i += 3)
-               total += VALUE(i);
-            EXPECT(sub_group_non_uniform_reduce_add(own) == total);
-            EXPECT(sub_group_broadcast_first(own) == VALUE(1));
-            EXPECT(!sub_group_elect() == (lane != 1));
-            EXPECT(sub_group_ballot_exclusive_scan(sub_group_ballot(1)) == lane / 3);
-            EXPECT(sub_group_non_uniform_all_equal((T)group));
-            EXPECT(!sub_group_non_uniform_scan_inclusive_logical_xor(1) == (lane / 3) % 2);
-         }),
-      8);
+   check_types(SUB_GROUP_IDS CL_SOURCE(
+      EXPECT(sub_group_shuffle(own, lanes - 1 - lane) == VALUE(lanes - 1 - lane));
+      EXPECT((sub_group_shuffle_up(own, 1) == VALUE(lane - 1)) | (lane == 0));
+      EXPECT((sub_group_rotate(own, 3) == VALUE((lane + 3) % full)) | (lanes < full));
+      EXPECT((sub_group_clustered_reduce_add(own, 2) == own + VALUE(lane ^ 1)) | (lanes % 2));
+      if (lane % 3 == 1) {
+         T total = 0;
+         for (int i = 1; i < lanes; i += 3)
+            total += VALUE(i);
+         EXPECT(sub_group_non_uniform_reduce_add(own) == total);
+         EXPECT(sub_group_broadcast_first(own) == VALUE(1));
+         EXPECT(!sub_group_elect() == (lane != 1));
+         EXPECT(sub_group_ballot_exclusive_scan(sub_group_ballot(1)) == lane / 3);
+         EXPECT(sub_group_non_uniform_all_equal((T)group));
+         EXPECT(!sub_group_non_uniform_scan_inclusive_logical_xor(1) == (lane / 3) % 2);
+      }
+   ), 8);
 }
 
 TEST(async_copies)
 {
    static const char body[] = CL_SOURCE(
-      local T staged[20], spread[60]; global T *own = (global T *)&failures[group * size];
+      local T staged[20], spread[60];
+      global T *own = (global T *)&failures[group * size];
       int count = min(size * (int)sizeof(int) / (int)sizeof(T) / 3, 20);
-      for (int i = id; i < count; i += size) staged[i] = (T)(i + 1); barrier(CLK_LOCAL_MEM_FENCE);
+      for (int i = id; i < count; i += size)
+         staged[i] = (T)(i + 1);
+      barrier(CLK_LOCAL_MEM_FENCE);
 
       /* Each group's own failure codes serve as its global memory. */
       if (size % 32 == 0) {
@@ -141,8 +149,11 @@ TEST(async_copies)
          *failed = 0;
          for (int i = 0; i < 3 * count; i++)
             EXPECT(spread[i].y == (i % 3 ? 0 : i / 3 + 1));
-      });
+      }
+   );
    check_body(body, "uchar2", "CL1.2");
    check_body(body, "float3", "CL1.2");
    check_body(body, "ulong8", "CL1.2");
 }
+
+/* clang-format on */

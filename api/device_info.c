@@ -257,6 +257,9 @@ arithmetic_number(const struct device *device, cl_device_info name)
    const bool ieee_fp32 = device->caps.ieee_fp32;
 
    switch (name) {
+   case CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR:
+      return NUMBER(cl_bitfield, CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR |
+                                    CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR);
    case CL_DEVICE_SINGLE_FP_CONFIG:
       return NUMBER(cl_bitfield,
                     basic | (ieee_fp32 ? ieee | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT : 0));
@@ -365,6 +368,9 @@ identity_info(const struct device *device, cl_device_info name, const struct inf
       return info_string(info, API_VERSION_STRING);
    case CL_DRIVER_VERSION:
       return info_string(info, api_platform()->driver_version);
+   case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR:
+   case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR:
+      return info_value(info, cl_device_integer_dot_product_acceleration_properties_khr, 0);
    case CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED:
       /* Khronos has certified nothing. */
       return info_string(info, "v0000-01-01-00");

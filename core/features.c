@@ -41,6 +41,7 @@ derive_features(struct device *device)
    f->int64_atomics = screen->caps.shader_atomic_int64;
    f->subgroups = limits->max_subgroups && util_is_power_of_two_nonzero(limits->subgroup_sizes);
 
+   f->float_atomics = true;
    f->subgroup_extensions = f->subgroups;
    f->work_group_collectives = f->subgroups;
 

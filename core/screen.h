@@ -32,6 +32,9 @@ struct screen {
    /* Single-precision subnormals are kept, and division and square root round correctly. */
    bool ieee_fp32;
 
+   /* Atomic add, min and max work on floats and doubles, in global and shared memory. */
+   bool float_atomics;
+
    /* resource_copy_region takes a buffer on one side and a texture on the other. */
    bool copies_between_buffers_and_textures;
 

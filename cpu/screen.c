@@ -85,11 +85,27 @@ fence_finish(struct pipe_screen *screen, struct pipe_context *pipe, struct pipe_
    return !fence || cpu_job_wait((struct cpu_job *)fence, timeout);
 }
 
+static nir_shader_compiler_options nir_options;
+
+/* Built-ins take other forms where these would not be single instructions. */
+static void
+init_nir_options(void)
+{
+   const enum simd_isa isa = cpu_host_get()->isa;
+
+   nir_options = simd_nir_options;
+   nir_options.lower_ldexp = isa != SIMD_ISA_AVX512;
+   nir_options.lower_ffma16 = nir_options.lower_ffma32 = nir_options.lower_ffma64 =
+      !DETECT_ARCH_AARCH64 && isa < SIMD_ISA_AVX2;
+}
+
 static const void *
 get_compiler_options(struct pipe_screen *screen, enum pipe_shader_ir ir,
                      enum pipe_shader_type stage)
 {
-   return &simd_nir_options;
+   static once_flag once = ONCE_FLAG_INIT;
+   call_once(&once, init_nir_options);
+   return &nir_options;
 }
 
 static int

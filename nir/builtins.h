@@ -42,4 +42,7 @@ void builtins_configure_vtn(struct spirv_to_nir_options *vtn,
  */
 bool builtins_link(struct nir_shader *shader);
 
+/* Makes each atomic on floats a compare-and-swap loop. Needs derefs. */
+bool builtins_lower_float_atomics(struct nir_shader *shader);
+
 #endif

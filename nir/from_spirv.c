@@ -91,5 +91,7 @@ kernel_from_spirv(struct spirv_module *module, const uint32_t *entry_point,
    if (!builtins.relaxed_math)
       nir_shader_alu_pass(nir, make_exact, nir_metadata_all, NULL);
    builtins_link(nir);
+   if (!target->float_atomics)
+      builtins_lower_float_atomics(nir);
    return nir;
 }

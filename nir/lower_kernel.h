@@ -23,6 +23,7 @@ struct lower_target {
    uint32_t max_workgroup_size;
    bool ieee_fp32;
    bool native_transcendentals;
+   bool float_atomics;
    bool images_as_deref, samplers_as_deref;
    bool print_nir;
 };

@@ -134,7 +134,6 @@ static const nir_shader_compiler_options simd_nir_options = {
    .lower_ffract = true,
    .lower_fdph = true,
    .lower_scmp = true,
-   .lower_ldexp = true,
    .lower_isign = true,
    .lower_hadd = true,
    .lower_hadd64 = true,

@@ -48,6 +48,39 @@ emit_rsqrt(struct emitter *e, LLVMValueRef x)
    return ir_fdiv(ir, ir_fconst(ir, x, 1), ir_math(ir, "llvm.sqrt", x, NULL, NULL));
 }
 
+/* Only AVX-512 is given this opcode. Its instruction takes whole registers. */
+static LLVMValueRef
+emit_ldexp(struct ir *ir, LLVMValueRef x, LLVMValueRef exponent)
+{
+   const unsigned current_rounding = 4;
+   const bool is_scalar = LLVMGetTypeKind(LLVMTypeOf(x)) != LLVMVectorTypeKind;
+   exponent = LLVMBuildSIToFP(ir->b, exponent, LLVMTypeOf(x), "");
+   if (is_scalar) {
+      x = ir_splat(ir, x, 1);
+      exponent = ir_splat(ir, exponent, 1);
+   }
+
+   const char *scalef = ir_bits(x) == 64 ? "llvm.x86.avx512.mask.scalef.pd.512"
+                                         : "llvm.x86.avx512.mask.scalef.ps.512";
+   const unsigned length = ir_length(x), lanes = 512 / ir_bits(x);
+   LLVMValueRef parts[2];
+   for (unsigned first = 0; first < length; first += lanes) {
+      int picked[MAX_LANES];
+      for (unsigned i = 0; i < lanes; i++)
+         picked[i] = (int)((first + i) % length);
+
+      LLVMValueRef part = ir_shuffle(ir, x, NULL, picked, lanes);
+      LLVMValueRef args[] = {part, ir_shuffle(ir, exponent, NULL, picked, lanes), part,
+                             ir_int(ir, lanes, BITFIELD_MASK(lanes)),
+                             ir_int(ir, 32, current_rounding)};
+      parts[first / lanes] = ir_call(ir, scalef, NULL, 0, args, ARRAY_SIZE(args));
+   }
+
+   if (is_scalar)
+      return ir_lane(ir, parts[0], ir_int(ir, 32, 0));
+   return length > lanes ? ir_concat(ir, parts, 2) : ir_pick(ir, parts[0], NULL, 0, 1, length);
+}
+
 LLVMValueRef
 emit_float_op(struct emitter *e, nir_op op, bool exact, unsigned bits, const LLVMValueRef *src)
 {
@@ -84,6 +117,8 @@ emit_float_op(struct emitter *e, nir_op op, bool exact, unsigned bits, const LLV
       return LLVMBuildFNeg(ir->b, a, "");
    case nir_op_ffma:
       return emit_fma(ir, exact, bits, src);
+   case nir_op_ldexp:
+      return emit_ldexp(ir, a, b);
    case nir_op_frcp:
       return ir_fdiv(ir, ir_fconst(ir, a, 1), a);
    case nir_op_frsq:

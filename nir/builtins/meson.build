@@ -33,6 +33,7 @@ trefoil_builtins_library = custom_target(
 )
 
 files_trefoil_builtins = files(
+  'atomic.c',
   'convert.c',
   'copy_body.c',
   'group.c',

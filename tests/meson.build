@@ -45,6 +45,8 @@ trefoil_unit_tests = executable(
   kwargs : trefoil_test_kwargs,
 )
 
+subdir('benchmark')
+
 alias_target('trefoil', libtrefoil, trefoil_runtime_targets, trefoil_example)
 alias_target(
   'trefoil-llvmpipe',
@@ -53,7 +55,7 @@ alias_target(
 alias_target(
   'trefoil-tests',
   libtrefoil, libtrefoil_llvmpipe, trefoil_runtime_targets, trefoil_example,
-  trefoil_api_tests, trefoil_unit_tests,
+  trefoil_api_tests, trefoil_unit_tests, trefoil_benchmarks,
 )
 
 # The library and the tests once more, with a sanitizer in our code. Mesa's is linked as it is, which

@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The fixture and the cases of the overhead program. */
+
+#ifndef OVERHEAD_H
+#define OVERHEAD_H
+
+#include "device.h"
+
+/* Most commands a streaming case enqueues before it waits. */
+#define STREAM_DEPTH 1000
+
+/* A queue, and kernels that update one word of device memory. */
+struct lane {
+   cl_command_queue queue;
+   cl_mem word;
+   cl_uint expected; /* what the word must hold once the queue is idle */
+   cl_kernel count;
+   cl_kernel scramble;
+};
+
+struct rig {
+   struct device dev;
+   cl_program program;
+   struct lane lanes[2];
+};
+
+/* Only run is mandatory.  It performs n operations, leaves the queues idle and
+ * returns the seconds they took.  The words of both lanes are always checked
+ * at the end; conclude checks and frees whatever else prepare set up.
+ */
+struct overhead_case {
+   const char *name;
+   double (*run)(struct rig *rig, unsigned n);
+   void (*prepare)(struct rig *rig);
+   void (*conclude)(struct rig *rig);
+};
+
+/* Each list ends with an empty entry. */
+extern const struct overhead_case launch_cases[], event_cases[], memory_cases[], bulk_cases[];
+
+void rig_open(struct rig *rig, const char *device);
+void rig_check_and_close(struct rig *rig);
+
+/* Enqueues one work-item; after and event may be NULL. */
+void enqueue_item(cl_command_queue queue, cl_kernel kernel, cl_event after, cl_event *event);
+
+/* Enqueues an increment of the lane's word. */
+void lane_count(struct lane *lane, cl_event after, cl_event *event);
+
+/* Sets all four arguments of the scramble kernel.  Its updates do not
+ * commute, so lost arguments and a wrong order both show in the word.
+ */
+void lane_set_scramble(struct lane *lane, cl_uint seed);
+
+void expect_word(cl_uint got, cl_uint expected);
+
+#endif

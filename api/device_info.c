@@ -8,6 +8,11 @@
 
 #include "api/platform.h"
 
+/* Newer than Mesa's copy of the headers. */
+#ifndef CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR
+#define CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR 0x129A
+#endif
+
 #define PIPE_MAX_ARGS        16
 #define PIPE_MAX_PACKET_SIZE 1024
 
@@ -94,8 +99,12 @@ queue_number(const struct device *device, cl_device_info name)
    switch (name) {
    case CL_DEVICE_PROFILING_TIMER_RESOLUTION:
       return NUMBER(size_t, device->limits.timer_resolution);
+   case CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR:
+      return NUMBER(cl_bitfield, CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR);
+   case CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR:
    case CL_DEVICE_QUEUE_ON_HOST_PROPERTIES:
       return NUMBER(cl_bitfield, QUEUE_HOST_PROPERTIES);
+   case CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR:
    case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:
    case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
       return NUMBER(cl_bitfield, 0);

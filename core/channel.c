@@ -2,10 +2,12 @@
 
 #include "core/channel.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "pipe/p_context.h"
 #include "pipe/p_screen.h"
+#include "util/u_debug.h"
 
 #include "core/device.h"
 
@@ -44,6 +46,21 @@ create_pipe_context(const struct device *device)
       PIPE_CONTEXT_COMPUTE_ONLY | PIPE_CONTEXT_LOSE_CONTEXT_ON_RESET | PIPE_CONTEXT_NO_LOD_BIAS);
 }
 
+PRINTFLIKE(4, 0)
+static void hear_driver(void *data, unsigned *id, enum util_debug_type type, const char *format,
+                        va_list args)
+{
+   struct channel *channel = data;
+
+   if (channel->error)
+      return;
+   if (type == UTIL_DEBUG_TYPE_ERROR)
+      channel->error = CL_OUT_OF_RESOURCES;
+   else if (type == UTIL_DEBUG_TYPE_OUT_OF_MEMORY)
+      channel->error = CL_OUT_OF_HOST_MEMORY;
+   vsnprintf(channel->message, sizeof(channel->message), format, args);
+}
+
 struct channel *
 channel_acquire(struct device *device)
 {
@@ -61,6 +78,11 @@ channel_acquire(struct device *device)
    if (!channel->pipe) {
       free(channel);
       return NULL;
+   }
+
+   if (device->caps.reports_launches) {
+      const struct util_debug_callback callback = {.debug_message = hear_driver, .data = channel};
+      channel->pipe->set_debug_callback(channel->pipe, &callback);
    }
 
    channel->device = device->root;

@@ -40,6 +40,10 @@ struct channel {
    struct channel_job *jobs;
    struct channel_clock clock;
    bool lost;
+
+   /* What the driver has said about the command being issued: an error, or else a remark. */
+   cl_int error;
+   char message[256];
    struct list_head idle_link;
    unsigned first_unit, num_units;
 };

@@ -187,7 +187,8 @@ struct hard_event {
    struct event_link *waits;
    struct event_link inline_waits[2];
    struct timestamps times;
-   uint64_t trace_id;
+   cl_int driver_error;
+   uint32_t trace_id, dump_id;
    uint8_t size_class;
    bool profiled;
 

@@ -83,6 +83,7 @@ name_extensions(struct name_list *list, const struct device_features *f)
    const struct offer offers[] = {
       {"cl_khr_3d_image_writes", f->image_3d_writes},
       {"cl_khr_byte_addressable_store", true},
+      {"cl_khr_command_buffer", true, CL_MAKE_VERSION(0, 9, 8)},
       {"cl_khr_create_command_queue", true},
       {"cl_khr_depth_images", f->depth_images},
       {"cl_khr_device_uuid", f->uuid},

@@ -121,6 +121,7 @@ hard_event_create(struct queue *queue, cl_command_type type, const struct comman
    command->fence = NULL;
    command->waits = command->inline_waits;
    command->size_class = size_class;
+   command->driver_error = CL_SUCCESS;
    command->profiled = false;
    command->watched = false;
    return command;

@@ -32,6 +32,8 @@ queue_destroy(struct object *object)
 struct queue *
 queue_create(struct context *context, struct device *device, cl_command_queue_properties properties)
 {
+   static uint32_t num_created;
+
    /* An abandoned queue may have finished by now, and have a channel to spare. */
    wait_poll_watched(NULL);
 
@@ -47,6 +49,7 @@ queue_create(struct context *context, struct device *device, cl_command_queue_pr
 
    object_init(&queue->base, OBJECT_QUEUE, context, queue_destroy);
    object_ref(&device->base);
+   queue->id = p_atomic_inc_return(&num_created);
    queue->device = device;
    queue->properties = properties;
    simple_mtx_init(&queue->lock, mtx_plain);

@@ -25,6 +25,9 @@ struct queue {
    struct channel *channel;
    cl_command_queue_properties properties;
 
+   /* Its track in a trace. */
+   unsigned id;
+
    /* As the application gave them, with the final zero. */
    cl_queue_properties property_list[QUEUE_MAX_PROPERTIES];
    unsigned property_list_length;

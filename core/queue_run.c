@@ -54,6 +54,9 @@ complete(struct hard_event *command, cl_int status)
 static cl_int
 retire(struct channel *channel, struct hard_event *command, cl_int status, bool in_call)
 {
+   if (unlikely(command->driver_error))
+      status = command->driver_error;
+
    if (command->ops->retire) {
       const cl_int result = command->ops->retire(channel, command->payload, status);
       status = status < 0 ? status : result;
@@ -70,6 +73,20 @@ retire(struct channel *channel, struct hard_event *command, cl_int status, bool 
 }
 
 /* Without the lock. */
+static void
+take_driver_message(struct channel *channel, struct hard_event *command)
+{
+   command->driver_error = channel->error;
+   if (channel->error)
+      context_report(command->event.base.context, channel->error, "%s", channel->message);
+   else if (debug_enabled(DEBUG_PERF))
+      trace_remark(command, channel->message);
+
+   channel->error = CL_SUCCESS;
+   channel->message[0] = '\0';
+}
+
+/* Without the lock. */
 static cl_int
 give_to_device(struct channel *channel, struct hard_event *command, bool idle)
 {
@@ -77,6 +94,8 @@ give_to_device(struct channel *channel, struct hard_event *command, bool idle)
       return CL_OUT_OF_RESOURCES;
 
    channel_run_jobs(channel);
+   if (debug_enabled(DEBUG_DUMP))
+      dump_launch_buffers(command, false);
    if (command->profiled)
       timestamps_begin(&command->times, channel, idle);
 
@@ -84,6 +103,10 @@ give_to_device(struct channel *channel, struct hard_event *command, bool idle)
 
    if (command->profiled)
       timestamps_end(&command->times, channel);
+   if (unlikely(channel->message[0]))
+      take_driver_message(channel, command);
+   if (debug_enabled(DEBUG_DUMP))
+      dump_launch_buffers(command, true);
    return error;
 }
 

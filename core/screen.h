@@ -38,6 +38,9 @@ struct screen {
    /* resource_copy_region takes a buffer on one side and a texture on the other. */
    bool copies_between_buffers_and_textures;
 
+   /* A launch that fails, or is compiled, says so through the context's debug callback. */
+   bool reports_launches;
+
    /* Optional: bounds the size of any one object that the next launches reach. */
    void (*limit_object_size)(struct pipe_context *pipe, uint64_t size);
 

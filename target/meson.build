@@ -5,6 +5,14 @@ trefoil_symbols = meson.current_source_dir() / (with_opencl_icd ? 'icd.sym' : 's
 
 trefoil_target_args = trefoil_c_args
 trefoil_drivers = [driver_zink, idep_xmlconfig]
+
+# Otherwise the linker takes std::string's members from gallivm's objects, and LLVM with them.
+if cpp.find_library('stdc++', required : false).found()
+  trefoil_drivers += declare_dependency(
+    link_args : '-Wl,--push-state,--no-as-needed,-lstdc++,--pop-state',
+  )
+endif
+
 trefoil_libs = [libtrefoil_core, libtrefoil_nir, libtrefoil_cpu, libtrefoil_util, libgallium]
 
 if (with_gallium_asahi or with_gallium_freedreno or with_gallium_iris or with_gallium_nouveau or

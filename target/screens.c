@@ -32,6 +32,7 @@ open_cpu(struct screen *screen)
       .host_addresses = true,
       .ieee_fp32 = true,
       .float_atomics = true,
+      .reports_launches = true,
       .create_partial_context = cpu_context_create_partial,
       .limit_object_size = cpu_context_limit_object_size,
    };

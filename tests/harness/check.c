@@ -172,3 +172,10 @@ test_process_status(const char *field)
    CHECK_MSG(value >= 0, "no field %s", field);
    return value;
 }
+
+uint64_t
+test_scaled(uint64_t count)
+{
+   const char *scale = getenv("TREFOIL_TEST_SCALE");
+   return scale ? count * strtoull(scale, NULL, 10) : count;
+}

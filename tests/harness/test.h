@@ -73,6 +73,9 @@ uint32_t test_random(void);
 void test_random_seed(uint64_t seed);
 void test_random_fill(void *data, size_t size);
 
+/* The count times TREFOIL_TEST_SCALE, for a long run of a randomised test. */
+uint64_t test_scaled(uint64_t count);
+
 /* Zeroed memory; fails the test if there is none. */
 void *test_alloc(size_t size);
 

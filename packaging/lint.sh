@@ -15,10 +15,10 @@ find_sources() {
 # Takes its files on standard input, and uses the flags that they were built with.
 run_clang_tidy() {
    sed -z "s|^|$mesa/src/gallium/frontends/trefoil/|" |
-      xargs -0 -n 4 -P "$(nproc)" "clang-tidy-$lint_version" --quiet -p "$build/lint" \
+      xargs -0 -n 1 -P "$(nproc)" "clang-tidy-$lint_version" --quiet -p "$build/lint" \
          --config-file="$root/.clang-tidy" --extra-arg=-w --extra-arg=-UNDEBUG \
          --extra-arg=-Xclang --extra-arg=-analyzer-config \
-         --extra-arg=-Xclang --extra-arg=mode=shallow
+         --extra-arg=-Xclang --extra-arg=mode=shallow "$@"
 }
 
 # A file that is built in several ways is checked once. Clang lacks one of GCC's options.
@@ -42,5 +42,8 @@ lint() {
    build_targets trefoil-tests
    say "running clang-tidy"
    write_lint_database
-   find_sources -name '*.c' | run_clang_tidy
+   find_sources -name '*.c' -not -path './tests/*' | run_clang_tidy
+   # Tests multiply small constants all the time.
+   find_sources -name '*.c' -path './tests/*' |
+      run_clang_tidy --checks=-bugprone-implicit-widening-of-multiplication-result
 }

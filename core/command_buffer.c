@@ -6,8 +6,6 @@
 
 struct replay {
    struct command_buffer *buffer;
-   unsigned num_issued;
-   cl_int error;
 };
 
 static void
@@ -82,26 +80,54 @@ command_buffer_finalize(struct command_buffer *buffer)
 }
 
 static cl_int
+retire_commands(struct command_buffer *buffer, struct channel *channel, unsigned count,
+                cl_int status)
+{
+   struct hard_event **commands = util_dynarray_begin(&buffer->commands);
+   cl_int result = status;
+
+   if (!buffer->exclusive)
+      return status;
+
+   for (unsigned i = 0; i < count; i++) {
+      const struct command_ops *ops = commands[i]->ops;
+      const cl_int error = ops->retire ? ops->retire(channel, commands[i]->payload, status) : 0;
+      result = result ? result : error;
+   }
+   p_atomic_set(&buffer->in_use, 0);
+   return result;
+}
+
+static cl_int
+issue_command(struct hard_event *command, struct channel *channel)
+{
+   const cl_int error = command->flags & COMMAND_NEEDS_IDLE ? channel_finish(channel) : CL_SUCCESS;
+   return error || !command->ops->issue ? error : command->ops->issue(channel, command->payload);
+}
+
+static unsigned
+num_commands(const struct command_buffer *buffer)
+{
+   return util_dynarray_num_elements(&buffer->commands, struct hard_event *);
+}
+
+static cl_int
 replay_issue(struct channel *channel, void *payload)
 {
-   struct replay *replay = payload;
-   struct command_buffer *buffer = replay->buffer;
+   struct command_buffer *buffer = ((struct replay *)payload)->buffer;
+   struct hard_event **commands = util_dynarray_begin(&buffer->commands);
 
    /* The application has enqueued it on two queues with no dependency between them. */
    if (buffer->exclusive && p_atomic_xchg(&buffer->in_use, 1))
       return CL_INVALID_OPERATION;
 
-   /* After a failure the commands before it must still be retired, so it is reported there. */
-   util_dynarray_foreach (&buffer->commands, struct hard_event *, slot) {
-      struct hard_event *command = *slot;
-
-      if (command->flags & COMMAND_NEEDS_IDLE)
-         replay->error = channel_finish(channel);
-      if (!replay->error && command->ops->issue)
-         replay->error = command->ops->issue(channel, command->payload);
-      if (replay->error)
-         break;
-      replay->num_issued++;
+   for (unsigned i = 0, count = num_commands(buffer); i < count; i++) {
+      const cl_int error = issue_command(commands[i], channel);
+      if (error) {
+         /* Nobody else will see to the commands before this one. */
+         channel_finish(channel);
+         return retire_commands(buffer, channel, i, error);
+      }
    }
    return CL_SUCCESS;
 }
@@ -109,21 +135,8 @@ replay_issue(struct channel *channel, void *payload)
 static cl_int
 replay_retire(struct channel *channel, void *payload, cl_int status)
 {
-   const struct replay *replay = payload;
-   struct command_buffer *buffer = replay->buffer;
-   struct hard_event **commands = util_dynarray_begin(&buffer->commands);
-   cl_int result = replay->error;
-
-   if (!buffer->exclusive)
-      return result;
-
-   for (unsigned i = 0; i < replay->num_issued; i++) {
-      const struct command_ops *ops = commands[i]->ops;
-      const cl_int error = ops->retire ? ops->retire(channel, commands[i]->payload, status) : 0;
-      result = result ? result : error;
-   }
-   p_atomic_set(&buffer->in_use, 0);
-   return result;
+   struct command_buffer *buffer = ((struct replay *)payload)->buffer;
+   return retire_commands(buffer, channel, num_commands(buffer), status);
 }
 
 static void

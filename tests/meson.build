@@ -28,6 +28,12 @@ libtrefoil_harness = static_library(
 trefoil_api_test_deps = [dep_icd_loader, dep_dl, dep_m, dep_thread]
 trefoil_library_deps = [idep_nir, idep_vtn, idep_mesautil, dep_m]
 
+# unit/out_of_memory.c makes allocations fail.
+trefoil_unit_test_link_args = [ld_args_build_id, ld_args_gc_sections]
+foreach function : ['malloc', 'calloc', 'realloc', 'aligned_alloc', 'posix_memalign', 'free']
+  trefoil_unit_test_link_args += '-Wl,--wrap=' + function
+endforeach
+
 trefoil_api_tests = executable(
   'trefoil-api-tests',
   files_trefoil_api_tests,
@@ -39,8 +45,9 @@ trefoil_api_tests = executable(
 trefoil_unit_tests = executable(
   'trefoil-unit-tests',
   files_trefoil_unit_tests,
-  link_with : [libtrefoil_harness, libtrefoil_api, trefoil_libs],
-  link_args : [ld_args_build_id, ld_args_gc_sections],
+  link_whole : libtrefoil_api,
+  link_with : [libtrefoil_harness, trefoil_libs],
+  link_args : trefoil_unit_test_link_args,
   dependencies : trefoil_library_deps,
   kwargs : trefoil_test_kwargs,
 )
@@ -96,9 +103,10 @@ foreach name, checks : {'address' : 'address,undefined', 'thread' : 'thread'}
   _unit_tests = executable(
     'trefoil-unit-tests-' + name,
     files_trefoil_unit_tests,
-    link_with : [libtrefoil_harness, _code, libgallium],
+    link_whole : _code,
+    link_with : [libtrefoil_harness, libgallium],
     dependencies : trefoil_library_deps,
-    kwargs : _kwargs,
+    kwargs : _kwargs + {'link_args' : [trefoil_unit_test_link_args, _flags]},
   )
   alias_target('trefoil-' + name, _library, trefoil_runtime_targets, _api_tests, _unit_tests)
 endforeach

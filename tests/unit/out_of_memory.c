@@ -23,7 +23,8 @@ static int num_live;
 void *__real_malloc(size_t size), *__wrap_malloc(size_t size);
 void *__real_calloc(size_t count, size_t size), *__wrap_calloc(size_t count, size_t size);
 void *__real_realloc(void *old, size_t size), *__wrap_realloc(void *old, size_t size);
-void *__real_aligned_alloc(size_t align, size_t size), *__wrap_aligned_alloc(size_t align, size_t size);
+void *__real_aligned_alloc(size_t align, size_t size),
+   *__wrap_aligned_alloc(size_t align, size_t size);
 int __real_posix_memalign(void **out, size_t align, size_t size);
 int __wrap_posix_memalign(void **out, size_t align, size_t size);
 void __real_free(void *memory), __wrap_free(void *memory);
@@ -96,10 +97,11 @@ static cl_int error;
 static bool
 ok(cl_int code)
 {
-   CHECK_MSG(code == CL_SUCCESS || code == CL_OUT_OF_HOST_MEMORY || code == CL_OUT_OF_RESOURCES ||
-                code == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
-                code == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
-             "error %d", code);
+   const bool lack_of_memory = code == CL_OUT_OF_HOST_MEMORY || code == CL_MAP_FAILURE ||
+                               code == CL_OUT_OF_RESOURCES ||
+                               code == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
+                               code == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+   CHECK_MSG(!code || lack_of_memory, "error %d", code);
    run.failed |= code != CL_SUCCESS;
    return !run.failed;
 }
@@ -226,14 +228,16 @@ images_scenario(void)
 
    if (run.failed)
       return;
-   KEEP(clCreateSampler(context, false, CL_ADDRESS_NONE, CL_FILTER_NEAREST, &error), clReleaseSampler);
+   KEEP(clCreateSampler(context, false, CL_ADDRESS_NONE, CL_FILTER_NEAREST, &error),
+        clReleaseSampler);
    cl_mem image =
       KEEP(clCreateImage(context, CL_MEM_COPY_HOST_PTR, &format, &desc, (void *)pixels, &error),
            clReleaseMemObject);
 
    if (!run.failed &&
-       enqueued(clEnqueueCopyImageToBuffer(queue, image, buffer, origin, region, 0, 0, NULL, &copied),
-                &copied) &&
+       enqueued(
+          clEnqueueCopyImageToBuffer(queue, image, buffer, origin, region, 0, 0, NULL, &copied),
+          &copied) &&
        ok(clEnqueueReadBuffer(queue, buffer, true, 0, sizeof(result), result, 1, &copied, NULL)))
       CHECK_MEM(result, pixels, sizeof(pixels));
 }
@@ -253,7 +257,8 @@ command_buffer_scenario(void)
       KEEP(clCreateCommandBufferKHR(1, &queue, NULL, &error), clReleaseCommandBufferKHR);
 
    if (!run.failed &&
-       ok(clCommandFillBufferKHR(commands, NULL, NULL, buffer, "abc", 4, 0, 4, 0, NULL, NULL, NULL)) &&
+       ok(clCommandFillBufferKHR(commands, NULL, NULL, buffer, "abc", 4, 0, 4, 0, NULL, NULL,
+                                 NULL)) &&
        ok(clFinalizeCommandBufferKHR(commands)) &&
        enqueued(clEnqueueCommandBufferKHR(0, NULL, commands, 0, NULL, &replayed), &replayed) &&
        ok(clEnqueueReadBuffer(queue, buffer, true, 0, 4, result, 1, &replayed, NULL)))

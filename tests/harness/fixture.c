@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,6 +21,43 @@ fixture_get(void)
    f.queue = clCreateCommandQueue(f.context, f.device, 0, &error);
    CHECK_CL(error);
    return &f;
+}
+
+void
+fixture_add_cpu_device(void)
+{
+   const char *name = getenv("TREFOIL_DEVICES");
+   if (!name || fixture_device_is("cpu"))
+      test_skip("needs a device other than cpu");
+
+   char names[64];
+   snprintf(names, sizeof(names), "%s,cpu", name);
+   setenv("TREFOIL_DEVICES", names, 1);
+}
+
+struct fixture_devices
+fixture_all_devices(const char *source)
+{
+   struct fixture_devices all;
+   cl_device_id devices[ARRAY_SIZE(all.queues)];
+   cl_int error;
+
+   CHECK_CL(clGetDeviceIDs(fixture_get()->platform, CL_DEVICE_TYPE_ALL, ARRAY_SIZE(devices), devices,
+                           &all.count));
+   all.count = MIN2(all.count, ARRAY_SIZE(devices));
+   all.context = clCreateContext(NULL, all.count, devices, NULL, NULL, &error);
+   CHECK_CL(error);
+   for (unsigned i = 0; i < all.count; i++) {
+      all.queues[i] = clCreateCommandQueue(all.context, devices[i], 0, &error);
+      CHECK_CL(error);
+   }
+
+   cl_program program = clCreateProgramWithSource(all.context, 1, &source, NULL, &error);
+   CHECK_CL(error);
+   CHECK_CL(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+   CHECK_CL(clCreateKernelsInProgram(program, 1, &all.kernel, NULL));
+   CHECK_CL(clReleaseProgram(program));
+   return all;
 }
 
 bool

@@ -41,6 +41,19 @@ struct fixture {
 /* The first device of the first platform. Set up on the first call. */
 struct fixture *fixture_get(void);
 
+/* Lists the CPU device beside the one under test, or skips. Call it before any OpenCL function. */
+void fixture_add_cpu_device(void);
+
+struct fixture_devices {
+   cl_context context;
+   unsigned count;
+   cl_command_queue queues[8];
+   cl_kernel kernel;
+};
+
+/* A context of every device, with a queue for each and the only kernel in the source. */
+struct fixture_devices fixture_all_devices(const char *source);
+
 /* Whether TREFOIL_DEVICES is this name: "cpu", "llvmpipe" or "zink". */
 bool fixture_device_is(const char *name);
 

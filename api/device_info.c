@@ -13,8 +13,7 @@
 #define CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR 0x129A
 #endif
 
-#define PIPE_MAX_ARGS        16
-#define PIPE_MAX_PACKET_SIZE 1024
+#define PIPE_MAX_ARGS 16
 
 struct number {
    size_t size;

@@ -2,6 +2,7 @@
 
 #include "core/memory.h"
 
+#include "util/pipe_layout.h"
 #include "util/u_inlines.h"
 
 #include "core/image.h"
@@ -171,4 +172,19 @@ memory_init_storage(struct memory *root, void *host_ptr, size_t row_pitch, size_
    replica.resource = root->resources[device->index];
    set_only_replica(root, BITFIELD_BIT(device->index));
    return copy_now(device->root, replica, data, region);
+}
+
+cl_int
+memory_init_pipe(struct memory *root, cl_uint packet_size, cl_uint max_packets)
+{
+   const cl_int error = share_host_replica(root);
+   if (error)
+      return error;
+
+   root->pipe.packet_size = packet_size;
+   root->pipe.max_packets = max_packets;
+   *(struct pipe_header *)root->host =
+      (struct pipe_header){.capacity = max_packets, .packet_size = packet_size};
+   set_only_replica(root, REPLICA_HOST);
+   return CL_SUCCESS;
 }

@@ -173,12 +173,6 @@ uint64_t buffer_device_address(struct memory *buffer, struct device *device);
 struct memory *buffer_from_device_address(struct context *context, const struct device *device,
                                           uint64_t address);
 
-/* A pipe's buffer: this header, then `capacity` packets. Zero but for `capacity` at first. */
-struct pipe_header {
-   uint32_t capacity;
-   uint32_t state[31];
-};
-
 /* These return NULL when out of memory. */
 struct memory *memory_create(struct context *context, cl_mem_object_type type, cl_mem_flags flags,
                              size_t size);
@@ -190,6 +184,9 @@ struct memory *memory_create_view(struct memory *parent, cl_mem_object_type type
  */
 cl_int memory_init_storage(struct memory *root, void *host_ptr, size_t row_pitch,
                            size_t slice_pitch);
+
+/* The same for a pipe. Only devices that work on the host replica have pipes. */
+cl_int memory_init_pipe(struct memory *root, cl_uint packet_size, cl_uint max_packets);
 
 /* With the root's lock held, or before anyone else has it. */
 cl_int memory_allocate_host(struct memory *root);

@@ -103,6 +103,8 @@ is_dropped(const struct spirv_module *module, const uint32_t *w, const uint32_t 
    case SpvOpName:
    case SpvOpMemberName:
       return true;
+   case SpvOpCapability:
+      return w[1] == SpvCapabilityPipes;
    case SpvOpExecutionMode:
    case SpvOpExecutionModeId:
       return w[1] != entry_point[2];
@@ -141,6 +143,9 @@ spirv_extract_kernel(const struct spirv_module *module, const uint32_t *entry_po
          emit_names(module, called, words);
       } else if (spirv_op(w) == SpvOpVariable) {
          emit_variable(module, w, words);
+      } else if (spirv_op(w) == SpvOpTypePipe || spirv_op(w) == SpvOpTypeReserveId) {
+         /* vtn knows neither, and the built-ins take both as numbers. */
+         emit_words(words, (const uint32_t[]){SpvOpTypeInt | 4 << SpvWordCountShift, w[1], 64, 0}, 4);
       } else if (!is_dropped(module, w, entry_point)) {
          emit_words(words, w, spirv_length(w));
       }

@@ -31,8 +31,8 @@ end_loop(nir_builder *b, struct counted_loop loop, nir_def *step)
    nir_pop_loop(b, NULL);
 }
 
-static nir_builder
-begin_function(nir_builder *caller, const char *name, bool has_result, nir_def **args,
+nir_builder
+builtins_begin_function(nir_builder *caller, const char *name, bool has_result, nir_def **args,
                unsigned num_args)
 {
    nir_function *function = builtins_declare(caller->shader, name, has_result, args, num_args);
@@ -41,8 +41,8 @@ begin_function(nir_builder *caller, const char *name, bool has_result, nir_def *
    return b;
 }
 
-static nir_def *
-return_and_call(nir_builder *b, nir_def *result, nir_builder *caller, nir_def **args,
+nir_def *
+builtins_return_and_call(nir_builder *b, nir_def *result, nir_builder *caller, nir_def **args,
                 unsigned num_args)
 {
    const struct glsl_type *type = glsl_uintN_t_type(result->bit_size);
@@ -93,7 +93,7 @@ nir_def *
 builtins_build_group_scan(nir_builder *caller, enum group_scan scan, nir_op op, nir_def *arg,
                           const struct builtins_options *options)
 {
-   nir_builder builder = begin_function(caller, "group.scan", true, &arg, 1), *b = &builder;
+   nir_builder builder = builtins_begin_function(caller, "group.scan", true, &arg, 1), *b = &builder;
    nir_variable *area = exchange_area(b->shader, arg->bit_size, options);
    nir_def *value = nir_load_param(b, 1);
    nir_def *subgroup = nir_load_subgroup_id(b);
@@ -108,7 +108,7 @@ builtins_build_group_scan(nir_builder *caller, enum group_scan scan, nir_op op, 
    else if (scan == GROUP_EXCLUSIVE)
       result = nir_build_alu2(b, op, result, nir_exclusive_scan(b, value, .reduction_op = op));
    build_barrier(b);
-   return return_and_call(b, result, caller, &arg, 1);
+   return builtins_return_and_call(b, result, caller, &arg, 1);
 }
 
 nir_def *
@@ -116,7 +116,7 @@ builtins_build_group_broadcast(nir_builder *caller, nir_def *value, nir_def *loc
                                const struct builtins_options *options)
 {
    nir_def *args[] = {value, nir_pad_vector_imm_int(caller, nir_u2u32(caller, local_id), 0, 3)};
-   nir_builder builder = begin_function(caller, "group.broadcast", true, args, ARRAY_SIZE(args));
+   nir_builder builder = builtins_begin_function(caller, "group.broadcast", true, args, ARRAY_SIZE(args));
    nir_builder *b = &builder;
    nir_variable *area = exchange_area(b->shader, value->bit_size, options);
 
@@ -126,7 +126,7 @@ builtins_build_group_broadcast(nir_builder *caller, nir_def *value, nir_def *loc
    build_barrier(b);
    nir_def *result = nir_load_array_var_imm(b, area, 0);
    build_barrier(b);
-   return return_and_call(b, result, caller, args, ARRAY_SIZE(args));
+   return builtins_return_and_call(b, result, caller, args, ARRAY_SIZE(args));
 }
 
 /* The stride counts on the global side alone. Three components are copied as four. */
@@ -151,7 +151,7 @@ builtins_build_async_copy(nir_builder *caller, nir_deref_instr *dst, nir_deref_i
                           nir_def *count, nir_def *stride)
 {
    nir_def *args[] = {&dst->def, &src->def, nir_u2u32(caller, count), nir_u2u64(caller, stride)};
-   nir_builder builder = begin_function(caller, "group.copy", false, args, ARRAY_SIZE(args));
+   nir_builder builder = builtins_begin_function(caller, "group.copy", false, args, ARRAY_SIZE(args));
    nir_builder *b = &builder;
 
    nir_def *size = nir_load_workgroup_size(b);

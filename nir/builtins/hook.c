@@ -159,6 +159,69 @@ build_arithmetic(struct vtn_builder *b, SpvOp opcode, const uint32_t *w)
    }
 }
 
+/* Reading and writing alternate among the opcodes. Each has the pipe after any scope, and ends with
+ * the packet's size and alignment.
+ */
+static struct pipe_call
+read_pipe_call(struct vtn_builder *b, SpvOp opcode, const uint32_t **operands, const uint32_t *end)
+{
+   struct pipe_call call = {
+      .side = (opcode - SpvOpReadPipe + (opcode > SpvOpIsValidReserveId)) % 2,
+      .scope = SCOPE_INVOCATION,
+      .packet_size = vtn_constant_uint(b, end[-2]),
+      .packet_alignment = vtn_constant_uint(b, end[-1]),
+   };
+   vtn_fail_if(!util_is_power_of_two_nonzero(call.packet_alignment),
+               "A packet's alignment must be a power of two");
+
+   if (opcode >= SpvOpGroupReserveReadPipePackets)
+      call.scope = vtn_translate_scope(b, vtn_constant_uint(b, *(*operands)++));
+   call.pipe = vtn_get_nir_ssa(b, *(*operands)++);
+   return call;
+}
+
+static nir_def *
+build_pipe_call(struct vtn_builder *b, SpvOp opcode, const uint32_t *w, const uint32_t *end,
+                const struct builtins_options *options)
+{
+   nir_builder *nb = &b->nb;
+
+   if (opcode == SpvOpIsValidReserveId)
+      return builtins_build_pipe_is_reservation(nb, vtn_get_nir_ssa(b, w[0]));
+
+   const struct pipe_call call = read_pipe_call(b, opcode, &w, end);
+   switch (opcode) {
+   case SpvOpReadPipe:
+   case SpvOpWritePipe:
+      return builtins_build_pipe_access(nb, &call, NULL, NULL, vtn_nir_deref(b, w[0]));
+   case SpvOpReservedReadPipe:
+   case SpvOpReservedWritePipe:
+      return builtins_build_pipe_access(nb, &call, vtn_get_nir_ssa(b, w[0]),
+                                        vtn_get_nir_ssa(b, w[1]), vtn_nir_deref(b, w[2]));
+   case SpvOpGetNumPipePackets:
+      return builtins_build_pipe_count(nb, call.pipe);
+   case SpvOpGetMaxPipePackets:
+      return builtins_build_pipe_capacity(nb, call.pipe);
+   default:
+      return builtins_build_pipe_reserve(nb, &call, vtn_get_nir_ssa(b, w[0]), options);
+   }
+}
+
+static bool
+translate_pipe(struct vtn_builder *b, SpvOp opcode, const uint32_t *w, unsigned count,
+               const struct builtins_options *options)
+{
+   if (opcode == SpvOpCommitReadPipe || opcode == SpvOpCommitWritePipe ||
+       opcode >= SpvOpGroupCommitReadPipe) {
+      const uint32_t *operands = w + 1;
+      const struct pipe_call call = read_pipe_call(b, opcode, &operands, w + count);
+      builtins_build_pipe_commit(&b->nb, &call, vtn_get_nir_ssa(b, operands[0]));
+   } else {
+      vtn_push_nir_ssa(b, w[2], build_pipe_call(b, opcode, w + 3, w + count, options));
+   }
+   return true;
+}
+
 static bool
 translate(struct vtn_builder *b, const uint32_t *w, unsigned count,
           const struct builtins_options *options)
@@ -167,6 +230,8 @@ translate(struct vtn_builder *b, const uint32_t *w, unsigned count,
    if (opcode >= SpvOpGroupAll && opcode <= SpvOpGroupSMax)
       return translate_collective(b, opcode, w, options);
 
+   if (opcode >= SpvOpReadPipe && opcode <= SpvOpGroupCommitWritePipe)
+      return translate_pipe(b, opcode, w, count, options);
    if (opcode == SpvOpExtInst)
       return translate_std(b, w, count, options);
    if (opcode == SpvOpGroupAsyncCopy)

@@ -62,4 +62,34 @@ nir_def *builtins_build_group_broadcast(nir_builder *b, nir_def *value, nir_def 
 void builtins_build_async_copy(nir_builder *b, nir_deref_instr *dst, nir_deref_instr *src,
                                nir_def *count, nir_def *stride);
 
+/* vtn's functions have no structured control flow yet, so code that needs it goes in a new one. */
+nir_builder builtins_begin_function(nir_builder *caller, const char *name, bool has_result,
+                                    nir_def **args, unsigned num_args);
+nir_def *builtins_return_and_call(nir_builder *b, nir_def *result, nir_builder *caller,
+                                  nir_def **args, unsigned num_args);
+
+enum pipe_side {
+   PIPE_READING,
+   PIPE_WRITING,
+};
+
+struct pipe_call {
+   nir_def *pipe;
+   enum pipe_side side;
+   mesa_scope scope; /* of those that reserve or commit together */
+   unsigned packet_size, packet_alignment;
+};
+
+nir_def *builtins_build_pipe_reserve(nir_builder *b, const struct pipe_call *call, nir_def *count,
+                                     const struct builtins_options *options);
+void builtins_build_pipe_commit(nir_builder *b, const struct pipe_call *call, nir_def *reservation);
+
+/* Without a reservation and an index, this reserves one packet and commits it. */
+nir_def *builtins_build_pipe_access(nir_builder *b, const struct pipe_call *call,
+                                    nir_def *reservation, nir_def *index, nir_deref_instr *packet);
+
+nir_def *builtins_build_pipe_is_reservation(nir_builder *b, nir_def *reservation);
+nir_def *builtins_build_pipe_count(nir_builder *b, nir_def *pipe);
+nir_def *builtins_build_pipe_capacity(nir_builder *b, nir_def *pipe);
+
 #endif

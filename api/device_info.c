@@ -4,6 +4,7 @@
  * size, or a size of zero for a query that is not its own.
  */
 
+#include "util/pipe_layout.h"
 #include "util/u_endian.h"
 
 #include "api/platform.h"

@@ -6,15 +6,13 @@
 
 #include "clc.h"
 #include "util/hash_table.h"
+#include "util/hash_table.h"
 #include "util/ralloc.h"
 #include "util/set.h"
 
 #include "llvm/jobs.h"
 
-/* clc keeps embedded headers in a folder below the temporary one, in memory. Ours does not exist,
- * so nothing on disk can stand in for them. The source is there too, so that they come first.
- */
-#define VIRTUAL_ROOT   "/dev/null/trefoil"
+/* The source is beside the embedded headers, so that they are found first. */
 #define VIRTUAL_FOLDER VIRTUAL_ROOT "/openclon12"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -116,20 +114,6 @@ read_headers(void *memory, struct blob_reader *reader, struct clc_compile_args *
    args->headers = headers;
 }
 
-static void
-write_included_files(struct set *files, struct blob *reply)
-{
-   set_foreach (files, file) {
-      if (strncmp(file->key, VIRTUAL_ROOT, strlen(VIRTUAL_ROOT)) == 0 ||
-          strstr(file->key, "/opencl-c-base.h"))
-         _mesa_set_remove(files, file);
-   }
-
-   blob_write_uint32(reply, files->entries);
-   set_foreach (files, file)
-      blob_write_string(reply, file->key);
-}
-
 static bool
 run_clc(void *memory, struct clc_compile_args *args, uint32_t flags, struct blob *reply,
         char **error)
@@ -139,7 +123,9 @@ run_clc(void *memory, struct clc_compile_args *args, uint32_t flags, struct blob
    const struct clc_logger logger = {&log, job_log, job_log};
    struct set *files = _mesa_set_create(memory, _mesa_hash_string, _mesa_key_string_equal);
    struct clc_binary spirv;
+   struct timespec start;
 
+   clock_gettime(CLOCK_REALTIME_COARSE, &start);
    blob_init(&compilation.notes);
    args->process_module = process_module;
    args->process_module_data = &compilation;
@@ -153,7 +139,7 @@ run_clc(void *memory, struct clc_compile_args *args, uint32_t flags, struct blob
 
       blob_write_string(reply, log);
       blob_write_counted(reply, noted.data, noted.size);
-      write_included_files(files, reply);
+      included_files_write(args, files, &start, reply);
       reply->out_of_memory |= noted.out_of_memory || compilation.notes.out_of_memory;
       blob_finish(&noted);
    }
@@ -168,7 +154,6 @@ job_compile(const void *request, size_t size, struct blob *reply, char **error)
    blob_reader_init(&reader, request, size);
 
    const uint32_t flags = blob_read_uint32(&reader);
-   const char *folder = read_text(&reader);
    struct clc_compile_args args = {
       .spirv_version = CLC_SPIRV_VERSION_1_4,
       .features = {.int64 = true, .images = flags & COMPILE_IMAGES},
@@ -180,6 +165,7 @@ job_compile(const void *request, size_t size, struct blob *reply, char **error)
    read_source(memory, &reader, &args);
    read_arguments(memory, &reader, &args);
    read_headers(memory, &reader, &args);
+   const char *folder = read_text(&reader);
    setenv("TMPDIR", VIRTUAL_ROOT, true);
 
    bool compiled;

@@ -7,9 +7,19 @@
 #ifndef TREFOIL_LLVM_JOBS_H
 #define TREFOIL_LLVM_JOBS_H
 
+#include <time.h>
+
 #include <llvm-c/Types.h>
 
 #include "util/compile_job.h"
+
+struct clc_compile_args;
+struct set;
+
+/* clc keeps embedded headers in a folder below the temporary one, in memory. Ours cannot exist, so
+ * nothing on disk can stand in for them.
+ */
+#define VIRTUAL_ROOT "/dev/null/trefoil"
 
 bool job_compile(const void *request, size_t size, struct blob *reply, char **error);
 bool job_link(const void *request, size_t size, struct blob *reply, char **error);
@@ -21,6 +31,10 @@ void job_log(void *log, const char *message);
 
 /* Sets *error to a copy of the message, and returns false. */
 bool job_fail(char **error, const char *message);
+
+/* Ends the reply to a compilation that began at `start`, by CLOCK_REALTIME_COARSE. */
+void included_files_write(const struct clc_compile_args *args, struct set *files,
+                          const struct timespec *start, struct blob *reply);
 
 /* Makes clang's output small, and fit for the SPIR-V translator. */
 void module_prepare(LLVMModuleRef module, bool whole_program);

@@ -88,8 +88,11 @@ job_inspect(const void *request, size_t size, struct blob *reply, char **error)
    blob_reader_init(&reader, request, size);
 
    const uint32_t flags = blob_read_uint32(&reader);
-   struct spirv_module *module = spirv_module_create(blob_read_counted(&reader));
+   const struct bytes spirv = blob_read_counted(&reader);
+   struct spirv_module *module = spirv_module_create(spirv);
 
+   if (!module->error && (flags & INSPECT_PRINT))
+      clc_dump_spirv(&(struct clc_binary){(void *)spirv.data, spirv.size}, stderr);
    return finish(module,
                  !module->error && (!(flags & INSPECT_VALIDATE) || validate(module)) &&
                     (!(flags & INSPECT_EXECUTABLE) || spirv_check_executable(module)) &&

@@ -62,6 +62,7 @@ kernel_from_spirv(struct spirv_module *module, const uint32_t *entry_point,
    const struct builtins_options builtins = {
       .native_transcendentals = target->native_transcendentals,
       .relaxed_math = target->module_flags & MODULE_RELAXED_MATH,
+      .float_atomics = target->float_atomics,
       .max_workgroup_size = target->max_workgroup_size,
    };
    builtins_configure_vtn(&base, &builtins);
@@ -88,7 +89,7 @@ kernel_from_spirv(struct spirv_module *module, const uint32_t *entry_point,
    /* It would keep drivers from finding the same kernel of another program in their caches. */
    memset(nir->info.source_blake3, 0, sizeof(nir->info.source_blake3));
 
-   if (!builtins.relaxed_math)
+   if (!(target->module_flags & MODULE_UNSAFE_MATH))
       nir_shader_alu_pass(nir, make_exact, nir_metadata_all, NULL);
    builtins_link(nir);
    if (!target->float_atomics)

@@ -109,7 +109,6 @@ lower_load(nir_builder *b, nir_intrinsic_instr *load)
    return nir_u2uN(b, value, load->def.bit_size);
 }
 
-/* vtn adds the value of the first CL enumerant to the result. */
 static nir_def *
 lower_image_query(nir_builder *b, nir_intrinsic_instr *query, const struct arg_info *args)
 {

@@ -196,7 +196,8 @@ lower_memory(struct lowering *lowering)
    NIR_PASS(_, nir, nir_lower_vars_to_explicit_types, nir_var_uniform, glsl_get_cl_type_size_align);
    lay_out(nir);
    kernel_optimize(nir, KERNEL_HAS_LAYOUT);
-   kernel_trace_pointers(nir, lowering->args, lowering->kernel.num_args, lowering->arg_uses);
+   lowering->needs.follows_pointers =
+      kernel_trace_pointers(nir, lowering->args, lowering->kernel.num_args, lowering->arg_uses);
    NIR_PASS(_, nir, nir_lower_memcpy);
    lay_out(nir);
    extract_constants(lowering);
@@ -215,7 +216,6 @@ lower_arithmetic(struct lowering *lowering)
 {
    nir_shader *nir = lowering->nir;
 
-   NIR_PASS(_, nir, nir_lower_convert_alu_types, NULL);
    kernel_optimize(nir, KERNEL_HAS_ADDRESSES);
 
    bool progress = false;
@@ -226,26 +226,14 @@ lower_arithmetic(struct lowering *lowering)
 }
 
 static void
-note_needs(struct kernel_needs *needs, const nir_intrinsic_instr *intrinsic)
+note_needs(struct kernel_needs *needs, const nir_intrinsic_instr *load)
 {
-   switch (intrinsic->intrinsic) {
-   case nir_intrinsic_load_ubo:
-      if (nir_src_is_const(intrinsic->src[1])) {
-         const uint64_t offset = nir_src_as_uint(intrinsic->src[1]);
-         needs->uses_program_data |= offset == offsetof(struct hidden_args, program_data);
-         needs->uses_printf |= offset == offsetof(struct hidden_args, printf_buffer);
-      }
-      break;
-   case nir_intrinsic_barrier:
-      needs->uses_groups |= nir_intrinsic_execution_scope(intrinsic) != SCOPE_NONE;
-      break;
-   case nir_intrinsic_load_local_invocation_id:
-   case nir_intrinsic_load_local_invocation_index:
-      needs->uses_groups = true;
-      break;
-   default:
-      break;
-   }
+   if (load->intrinsic != nir_intrinsic_load_ubo || !nir_src_is_const(load->src[1]))
+      return;
+
+   const uint64_t offset = nir_src_as_uint(load->src[1]);
+   needs->uses_program_data |= offset == offsetof(struct hidden_args, program_data);
+   needs->uses_printf |= offset == offsetof(struct hidden_args, printf_buffer);
 }
 
 static void

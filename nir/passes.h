@@ -30,9 +30,10 @@ enum kernel_stage {
 void kernel_optimize(nir_shader *nir, enum kernel_stage stage);
 
 /* Gives generic pointers their address space where it can be told, flags loads from buffers that
- * the kernel cannot change, and says how each argument is used.
+ * the kernel cannot change, and says how each argument is used. Returns whether it follows
+ * global pointers of unknown origin.
  */
-void kernel_trace_pointers(nir_shader *nir, const struct arg_info *args, unsigned num_args,
+bool kernel_trace_pointers(nir_shader *nir, const struct arg_info *args, unsigned num_args,
                            uint8_t *arg_uses);
 
 /* Lowers the work-item functions, program-scope variables and image format queries to reads of the

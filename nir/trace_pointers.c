@@ -174,7 +174,7 @@ flag_load(nir_builder *b, nir_intrinsic_instr *load, void *data)
    return true;
 }
 
-void
+bool
 kernel_trace_pointers(nir_shader *nir, const struct arg_info *args, unsigned num_args,
                       uint8_t *arg_uses)
 {
@@ -184,12 +184,16 @@ kernel_trace_pointers(nir_shader *nir, const struct arg_info *args, unsigned num
    struct tracer tracer = {args, rzalloc_array(NULL, uint64_t, impl->ssa_alloc)};
    trace(&tracer, impl);
 
+   bool follows_pointers = false;
    nir_foreach_block (block, impl) {
       nir_foreach_instr (instr, block) {
-         if (instr->type == nir_instr_type_deref)
-            narrow_modes(&tracer, nir_instr_as_deref(instr));
-         else if (instr->type == nir_instr_type_intrinsic)
+         if (instr->type == nir_instr_type_deref) {
+            nir_deref_instr *deref = nir_instr_as_deref(instr);
+            narrow_modes(&tracer, deref);
+            follows_pointers |= (tracer.origins[deref->def.index] & ORIGIN_GLOBAL) == ORIGIN_GLOBAL;
+         } else if (instr->type == nir_instr_type_intrinsic) {
             note_writes(&tracer, nir_instr_as_intrinsic(instr));
+         }
       }
    }
 
@@ -202,4 +206,5 @@ kernel_trace_pointers(nir_shader *nir, const struct arg_info *args, unsigned num
 
    nir_shader_intrinsics_pass(nir, flag_load, nir_metadata_all, &tracer);
    ralloc_free(tracer.origins);
+   return follows_pointers;
 }

@@ -5,9 +5,10 @@
  * the data, aligned to 8.
  *
  * HELPER_JOB_COMPILE, OpenCL C to SPIR-V
- *    request: uint32 compile_flags; the working directory; the source; uint32 count and clang's
- *       arguments; uint32 count and the embedded headers' names and texts.
- *    reply: the log; SPIR-V bytes; uint32 count and the names of the files that were included.
+ *    request: uint32 compile_flags; the source; uint32 count and clang's arguments; uint32 count
+ *       and the embedded headers' names and texts; the working directory.
+ *    reply: the log; SPIR-V bytes; uint32 whether it may be cached; and to the end, the path and
+ *       the file_stamp of each file that the result depends on.
  *
  * HELPER_JOB_LINK
  *    request: uint32 count and the bytes of each module. reply: SPIR-V.
@@ -43,15 +44,19 @@ enum inspect_flag {
    INSPECT_VALIDATE = BITFIELD_BIT(0),
    /* Refuse undefined symbols, recursion and kernels past the limits. */
    INSPECT_EXECUTABLE = BITFIELD_BIT(1),
+   INSPECT_PRINT = BITFIELD_BIT(2),
 };
 
 /* The build options that matter after clang. Saved binaries hold these values. */
 enum module_flag {
+   /* Built-ins may be less accurate. */
    MODULE_RELAXED_MATH = BITFIELD_BIT(0),
    MODULE_DENORMS_ARE_ZERO = BITFIELD_BIT(1),
    MODULE_NON_UNIFORM_GROUPS = BITFIELD_BIT(2),
    /* A library that lets the program's link options change its arithmetic. */
    MODULE_TAKES_LINK_OPTIONS = BITFIELD_BIT(3),
+   /* Arithmetic may be rearranged as if no value were infinite or NaN. */
+   MODULE_UNSAFE_MATH = BITFIELD_BIT(4),
 };
 
 struct bytes {
@@ -86,7 +91,7 @@ struct arg_info {
    uint32_t name, type_name;
 };
 
-/* The slot of an image. */
+/* The slot of an image, in SPIR-V's numbering, which starts at 0. */
 struct image_arg {
    uint32_t data_type, channel_order;
 };
@@ -163,8 +168,8 @@ enum arg_use {
 struct kernel_needs {
    uint32_t local_size, private_size;
    uint32_t uses_program_data, uses_printf;
-   /* It can tell one local size from another. */
-   uint32_t uses_groups;
+   /* It may reach global memory that is not among its arguments. */
+   uint32_t follows_pointers;
    /* They are bound after the samplers among the arguments. */
    uint32_t num_inline_samplers;
    struct inline_sampler inline_samplers[MAX_INLINE_SAMPLERS];

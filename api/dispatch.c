@@ -5,6 +5,7 @@
 #include <CL/cl_icd.h>
 
 #include "api/platform.h"
+#include "api/program.h"
 
 /* TEMPORARY */
 __asm__(".weak clCreateBuffer\n.hidden clCreateBuffer");
@@ -291,6 +292,8 @@ static const struct {
    FUNCTION(clCommandNDRangeKernelKHR),
    FUNCTION(clCommandSVMMemcpyKHR),
    FUNCTION(clCommandSVMMemFillKHR),
+   FUNCTION(clGetKernelSuggestedLocalWorkSizeKHR),
+   FUNCTION(clSetKernelArgDevicePointerEXT),
    {"clCreateCommandQueueWithPropertiesKHR", clCreateCommandQueueWithProperties},
    {"clCreateProgramWithILKHR", clCreateProgramWithIL},
 };

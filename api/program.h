@@ -7,6 +7,14 @@
 #include "core/grid.h"
 #include "core/kernel.h"
 
+/* cl_ext_buffer_device_address is newer than Mesa's copy of the headers. */
+#ifndef CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT
+#define CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT 0x5002
+
+CL_API_ENTRY cl_int CL_API_CALL clSetKernelArgDevicePointerEXT(cl_kernel kernel, cl_uint index,
+                                                               cl_ulong address);
+#endif
+
 /* Checks that the list is NULL just when it is empty, and that its devices are the context's. */
 cl_int api_check_devices(struct context *context, cl_uint num_devices, const cl_device_id *devices);
 

@@ -42,6 +42,10 @@ derive_features(struct device *device)
    f->subgroups = limits->max_subgroups && util_is_power_of_two_nonzero(limits->subgroup_sizes);
 
    f->float_atomics = true;
+   f->generic_address_space = true;
+   f->program_scope_variables = true;
+   f->non_uniform_work_groups = true;
+   f->buffer_device_address = true;
    f->subgroup_extensions = f->subgroups;
    f->work_group_collectives = f->subgroups;
 
@@ -111,6 +115,7 @@ name_extensions(struct name_list *list, const struct device_features *f)
       {"cl_khr_subgroup_rotate", f->subgroup_extensions},
       {"cl_khr_subgroup_shuffle", f->subgroup_extensions},
       {"cl_khr_subgroup_shuffle_relative", f->subgroup_extensions},
+      {"cl_khr_suggested_local_work_size", true},
       {"cl_ext_buffer_device_address", f->buffer_device_address, CL_MAKE_VERSION(1, 0, 2)},
       {"cl_ext_float_atomics", f->float_atomics},
    };

@@ -62,7 +62,6 @@ kernel_from_spirv(struct spirv_module *module, const uint32_t *entry_point,
    const struct builtins_options builtins = {
       .native_transcendentals = target->native_transcendentals,
       .relaxed_math = target->module_flags & MODULE_RELAXED_MATH,
-      .float_atomics = target->float_atomics,
       .max_workgroup_size = target->max_workgroup_size,
    };
    builtins_configure_vtn(&base, &builtins);

@@ -24,7 +24,6 @@ struct lower_target {
    bool ieee_fp32;
    bool native_transcendentals;
    bool float_atomics;
-   bool float_atomics;
    bool images_as_deref, samplers_as_deref;
    bool print_nir;
 };

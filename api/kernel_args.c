@@ -25,8 +25,9 @@ set_buffer(struct kernel *kernel, cl_uint index, cl_mem handle, cl_mem_object_ty
 
    if ((handle || type == CL_MEM_OBJECT_PIPE) &&
        (!buffer || buffer->type != type || buffer->base.context != kernel->base.context)) {
-      return api_error(kernel, CL_INVALID_MEM_OBJECT, "argument %u needs a %s of the kernel's context",
-                       index, type == CL_MEM_OBJECT_PIPE ? "pipe" : "buffer");
+      return api_error(kernel, CL_INVALID_MEM_OBJECT,
+                       "argument %u needs a %s of the kernel's context", index,
+                       type == CL_MEM_OBJECT_PIPE ? "pipe" : "buffer");
    }
    return set_arg(kernel, index, (struct kernel_arg){.memory = buffer}, &(uint64_t){0});
 }
@@ -39,7 +40,8 @@ set_image(struct kernel *kernel, cl_uint index, cl_mem handle)
 
    if (!image || image->type != info->image_type || image->base.context != kernel->base.context) {
       return api_error(kernel, CL_INVALID_MEM_OBJECT,
-                       "argument %u needs an image of its own type and the kernel's context", index);
+                       "argument %u needs an image of its own type and the kernel's context",
+                       index);
    }
    if ((info->access_qualifier != CL_KERNEL_ARG_ACCESS_WRITE_ONLY &&
         (image->flags & CL_MEM_WRITE_ONLY)) ||

@@ -24,8 +24,8 @@ check_args(const struct kernel *kernel, const struct device *device)
 
    for (unsigned i = 0; i < kernel->signature->info->num_args; i++) {
       if (!kernel->args[i].is_set) {
-         return api_error(kernel, CL_INVALID_KERNEL_ARGS, "argument %u of kernel '%s' is not set", i,
-                          kernel->signature->name);
+         return api_error(kernel, CL_INVALID_KERNEL_ARGS, "argument %u of kernel '%s' is not set",
+                          i, kernel->signature->name);
       }
       if (kernel->args[i].is_svm && !device->features.svm) {
          return api_error(kernel, CL_INVALID_OPERATION,
@@ -100,7 +100,8 @@ read_local_size(const struct queue *queue, const struct kernel_code *code, const
          return api_error(queue, CL_INVALID_WORK_ITEM_SIZE, "local_work_size[%u] is more than %zu",
                           axis, device->limits.max_block[axis]);
       }
-      if (local != 1 && !grid_is_empty(grid) && (!local || (!non_uniform && grid->global[axis] % local))) {
+      if (local != 1 && !grid_is_empty(grid) &&
+          (!local || (!non_uniform && grid->global[axis] % local))) {
          return api_error(queue, CL_INVALID_WORK_GROUP_SIZE,
                           "local_work_size[%u] does not divide the global size", axis);
       }
@@ -161,8 +162,8 @@ clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint work_di
       return error;
 
    struct hard_event *command;
-   error = api_make_nd_range(enqueue.queue, kernel, work_dim, global_offset, global_size, local_size,
-                             &command);
+   error = api_make_nd_range(enqueue.queue, kernel, work_dim, global_offset, global_size,
+                             local_size, &command);
    return error ? error : api_submit(&enqueue, command, false);
 }
 

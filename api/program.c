@@ -12,7 +12,8 @@ api_check_devices(struct context *context, cl_uint num_devices, const cl_device_
 
    for (cl_uint i = 0; i < num_devices; i++) {
       if (!context_has_device(context, device_from_handle(devices[i])))
-         return context_error(context, CL_INVALID_DEVICE, "device_list[%u] is not the context's", i);
+         return context_error(context, CL_INVALID_DEVICE, "device_list[%u] is not the context's",
+                              i);
    }
    return CL_SUCCESS;
 }
@@ -143,8 +144,8 @@ clCreateProgramWithBinary(cl_context handle, cl_uint num_devices, const cl_devic
                      errcode_ret);
    }
 
-   struct program *program =
-      program_create(context, PROGRAM_FROM_BINARY, (struct device *const *)device_list, num_devices);
+   struct program *program = program_create(context, PROGRAM_FROM_BINARY,
+                                            (struct device *const *)device_list, num_devices);
    if (!program)
       return publish(NULL, api_out_of_memory(context), errcode_ret);
 

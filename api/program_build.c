@@ -270,9 +270,10 @@ clLinkProgram(cl_context handle, cl_uint num_devices, const cl_device_id *device
    if (error)
       return api_result(NULL, error, errcode_ret);
 
-   struct program *program = program_create(
-      context, PROGRAM_FROM_LINK, num_devices ? (struct device *const *)device_list : context->devices,
-      num_devices ? num_devices : context->num_devices);
+   struct program *program =
+      program_create(context, PROGRAM_FROM_LINK,
+                     num_devices ? (struct device *const *)device_list : context->devices,
+                     num_devices ? num_devices : context->num_devices);
    if (!program)
       return api_result(NULL, api_out_of_memory(context), errcode_ret);
 

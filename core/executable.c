@@ -68,8 +68,8 @@ static cl_int
 create_relocated_data(struct executable *executable, uint8_t *contents)
 {
    const struct module_info *info = &executable->info;
-   cl_int error =
-      executable_create_buffer(executable, (struct bytes){NULL, info->data_size}, &executable->data);
+   cl_int error = executable_create_buffer(executable, (struct bytes){NULL, info->data_size},
+                                           &executable->data);
    if (!error)
       error = buffer_publish_device_addresses(executable->data);
    if (error)
@@ -127,7 +127,8 @@ check_args(const struct kernel_code *code, const struct device *device, char **l
    if (textures > limits->max_read_images || images > limits->max_write_images ||
        samplers > limits->max_samplers) {
       return log_error(log, CL_BUILD_PROGRAM_FAILURE,
-                       "kernel '%s' has more images or samplers than the device allows", code->name);
+                       "kernel '%s' has more images or samplers than the device allows",
+                       code->name);
    }
    return CL_SUCCESS;
 }

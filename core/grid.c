@@ -27,7 +27,8 @@ grid_choose_local_size(struct grid *grid, const struct kernel_code *code,
 {
    const double items = (double)grid->global[0] * (double)grid->global[1] * (double)grid->global[2];
    const double share = items / (device->limits.compute_units * GROUPS_PER_UNIT);
-   uint32_t room = MIN2(MAX2(share, code->simd_size), MIN2(code->max_group_size, LARGEST_CHOSEN_GROUP));
+   uint32_t room =
+      MIN2(MAX2(share, code->simd_size), MIN2(code->max_group_size, LARGEST_CHOSEN_GROUP));
 
    /* Lanes run along x, so x gets all it can, in whole vectors if possible. */
    for (unsigned axis = 0; axis < 3; axis++) {

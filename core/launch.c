@@ -2,6 +2,7 @@
 
 /* Takes a snapshot of a kernel's arguments. launch_issue.c gives it to the driver. */
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "pipe/p_defines.h"

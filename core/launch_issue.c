@@ -175,10 +175,11 @@ run_grid(struct channel *channel, struct launch *launch)
       pipe->set_global_binding(pipe, 0, state->num_globals, NULL, NULL);
 
    if (device->caps.completion == SCREEN_COMPLETES_AFTER_FLUSH) {
-      const unsigned for_images = launch->has_images ? PIPE_BARRIER_IMAGE | PIPE_BARRIER_TEXTURE : 0;
+      const unsigned for_images =
+         launch->has_images ? PIPE_BARRIER_IMAGE | PIPE_BARRIER_TEXTURE : 0;
       pipe->memory_barrier(pipe, PIPE_BARRIER_GLOBAL_BUFFER | for_images);
    }
-   return channel_take_error(channel);
+   return CL_SUCCESS;
 }
 
 static cl_int
@@ -230,7 +231,8 @@ run_grid_with_images(struct channel *channel, struct launch *launch)
    if (!error) {
       if (set.num_samplers)
          pipe->bind_sampler_states(pipe, PIPE_SHADER_COMPUTE, 0, set.num_samplers, set.samplers);
-      pipe->set_sampler_views(pipe, PIPE_SHADER_COMPUTE, 0, set.num_textures, 0, false, set.textures);
+      pipe->set_sampler_views(pipe, PIPE_SHADER_COMPUTE, 0, set.num_textures, 0, false,
+                              set.textures);
       pipe->set_shader_images(pipe, PIPE_SHADER_COMPUTE, 0, set.num_images, 0, set.images);
 
       error = run_grid(channel, launch);

@@ -43,12 +43,14 @@ module_save(const struct module *module, void *binary)
    };
    const struct build_id_note *note = build_id_find_nhdr_for_addr(module_save);
    if (note)
-      memcpy(header.build_id, build_id_data(note), MIN2(build_id_length(note), sizeof(header.build_id)));
+      memcpy(header.build_id, build_id_data(note),
+             MIN2(build_id_length(note), sizeof(header.build_id)));
 
    uint8_t *bytes = binary;
    memcpy(bytes, &header, sizeof(header));
    memcpy(bytes + sizeof(header), module->words, module->size);
-   _mesa_blake3_compute(bytes, sizeof(header) + module->size, bytes + sizeof(header) + module->size);
+   _mesa_blake3_compute(bytes, sizeof(header) + module->size,
+                        bytes + sizeof(header) + module->size);
 }
 
 cl_int

@@ -46,9 +46,9 @@ printf_buffer_drain(struct printf_buffer *buffer, struct channel *channel,
                     const struct printf_strings *strings, unsigned num_strings)
 {
    struct pipe_transfer *transfer = NULL;
-   const uint32_t *words =
-      buffer->host ? buffer->host
-                   : pipe_buffer_map(channel->pipe, buffer->binding.resource, PIPE_MAP_READ, &transfer);
+   const uint32_t *words = buffer->host ? buffer->host
+                                        : pipe_buffer_map(channel->pipe, buffer->binding.resource,
+                                                          PIPE_MAP_READ, &transfer);
 
    if (words && words[0]) {
       flockfile(stdout);

@@ -69,7 +69,8 @@ cl_int
 program_set_il(struct program *program, struct bytes il, char **log)
 {
    if (il.size > MAX_SPIRV_SIZE)
-      return log_error(log, CL_INVALID_VALUE, "the IL is longer than %zu MiB", MAX_SPIRV_SIZE >> 20);
+      return log_error(log, CL_INVALID_VALUE, "the IL is longer than %zu MiB",
+                       MAX_SPIRV_SIZE >> 20);
 
    program->il = module_create(il, CL_PROGRAM_BINARY_TYPE_NONE, 0);
    if (!program->il)
@@ -100,7 +101,8 @@ set_constant(struct program *program, const struct spec_constant *constant, stru
       w[3] = 0;
       memcpy(&w[3], value.data, value.size);
    } else {
-      const SpvOp op = *(const uint8_t *)value.data ? SpvOpSpecConstantTrue : SpvOpSpecConstantFalse;
+      const SpvOp op =
+         *(const uint8_t *)value.data ? SpvOpSpecConstantTrue : SpvOpSpecConstantFalse;
       w[0] = (w[0] & ~SpvOpCodeMask) | op;
    }
    return CL_SUCCESS;

@@ -6,7 +6,6 @@
 
 #include "clc.h"
 #include "util/hash_table.h"
-#include "util/hash_table.h"
 #include "util/ralloc.h"
 #include "util/set.h"
 

@@ -15,8 +15,8 @@
 #include "util/ralloc.h"
 #include "util/set.h"
 
-#include "llvm/jobs.h"
 #include "util/file_stamp.h"
+#include "llvm/jobs.h"
 
 #define MAX_STAMPS 4096
 
@@ -45,7 +45,8 @@ file_is_repeatable(const char *path, const struct timespec *start)
 static bool
 is_ours(const char *path)
 {
-   return strncmp(path, VIRTUAL_ROOT, strlen(VIRTUAL_ROOT)) == 0 || strstr(path, "/opencl-c-base.h");
+   return strncmp(path, VIRTUAL_ROOT, strlen(VIRTUAL_ROOT)) == 0 ||
+          strstr(path, "/opencl-c-base.h");
 }
 
 static struct set *
@@ -64,12 +65,14 @@ find_searched_folders(const struct clc_compile_args *args, struct set *files)
    for (unsigned i = 0; i < args->num_args; i++) {
       const char *arg = args->args[i];
       if (strncmp(arg, "-I", 2) == 0 && !is_ours(arg + 2))
-         _mesa_set_add(folders, ralloc_asprintf(files, "%s%s", arg + 2, strrchr(arg, 0)[-1] == '/' ? "" : "/"));
+         _mesa_set_add(folders, ralloc_asprintf(files, "%s%s", arg + 2,
+                                                strrchr(arg, 0)[-1] == '/' ? "" : "/"));
    }
    set_foreach (files, file) {
       const char *slash = strrchr(file->key, '/');
       if (slash)
-         _mesa_set_add(folders, ralloc_strndup(files, file->key, slash + 1 - (const char *)file->key));
+         _mesa_set_add(folders,
+                       ralloc_strndup(files, file->key, slash + 1 - (const char *)file->key));
    }
    return folders;
 }

@@ -6,8 +6,8 @@
 
 #include <llvm-c/Core.h>
 
-#include "llvm/jobs.h"
 #include "nir/spirv_module.h"
+#include "llvm/jobs.h"
 
 struct node {
    unsigned count;
@@ -78,8 +78,8 @@ append_type_hint(char **note, LLVMValueRef function)
    LLVMTypeRef type = LLVMTypeOf(node.operands[0]);
    const bool is_vector = LLVMGetTypeKind(type) == LLVMVectorTypeKind;
    LLVMTypeRef scalar = is_vector ? LLVMGetElementType(type) : type;
-   const bool is_unsigned = LLVMGetTypeKind(scalar) == LLVMIntegerTypeKind &&
-                            !LLVMConstIntGetZExtValue(node.operands[1]);
+   const bool is_unsigned =
+      LLVMGetTypeKind(scalar) == LLVMIntegerTypeKind && !LLVMConstIntGetZExtValue(node.operands[1]);
 
    ralloc_asprintf_append(note, "vec_type_hint(%s%s%.0u) ", is_unsigned ? "u" : "",
                           scalar_name(scalar), is_vector ? LLVMGetVectorSize(type) : 0);

@@ -18,9 +18,9 @@
 #include "compiler/glsl_types.h"
 #include "util/ralloc.h"
 
+#include "util/helper.h"
 #include "llvm/jobs.h"
 #include "llvm/simd/simd.h"
-#include "util/helper.h"
 
 #define JOB_STACK_SIZE       ((size_t)512 << 20)
 #define MAX_JOB_SECONDS      600
@@ -32,8 +32,8 @@
 typedef bool (*job_func)(const void *request, size_t size, struct blob *reply, char **error);
 
 static const job_func jobs[HELPER_JOB_COUNT] = {
-   [HELPER_JOB_COMPILE] = job_compile, [HELPER_JOB_LINK] = job_link,
-   [HELPER_JOB_INSPECT] = job_inspect, [HELPER_JOB_LOWER] = job_lower,
+   [HELPER_JOB_COMPILE] = job_compile,  [HELPER_JOB_LINK] = job_link,
+   [HELPER_JOB_INSPECT] = job_inspect,  [HELPER_JOB_LOWER] = job_lower,
    [HELPER_JOB_CODEGEN] = simd_compile,
 };
 

@@ -3,9 +3,9 @@
 #include "clc.h"
 #include "clc_helpers.h"
 
-#include "llvm/jobs.h"
 #include "nir/lower_kernel.h"
 #include "nir/spirv_module.h"
+#include "llvm/jobs.h"
 
 #define MALFORMED "error: the compiler's request is malformed\n"
 

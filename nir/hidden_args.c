@@ -50,8 +50,8 @@ static nir_def *
 load_enqueued_subgroups(nir_builder *b)
 {
    nir_def *size = kernel_load_hidden(b, enqueued_size, 3);
-   nir_def *items =
-      nir_imul(b, nir_imul(b, nir_channel(b, size, 0), nir_channel(b, size, 1)), nir_channel(b, size, 2));
+   nir_def *items = nir_imul(b, nir_imul(b, nir_channel(b, size, 0), nir_channel(b, size, 1)),
+                             nir_channel(b, size, 2));
    nir_def *width = nir_load_subgroup_size(b);
 
    return nir_udiv(b, nir_iadd(b, items, nir_iadd_imm(b, width, -1)), width);

@@ -139,7 +139,8 @@ check_sizes(struct lowering *lowering)
    remove_dead_data(nir);
    return check_size(lowering, locals, nir_var_function_temp, "private", MAX_PRIVATE_SIZE) &&
           check_size(lowering, &nir->variables, nir_var_mem_shared, "local", MAX_LOCAL_SIZE) &&
-          check_size(lowering, &nir->variables, nir_var_mem_constant, "constant", MAX_CONSTANT_SIZE);
+          check_size(lowering, &nir->variables, nir_var_mem_constant, "constant",
+                     MAX_CONSTANT_SIZE);
 }
 
 static void

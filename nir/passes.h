@@ -49,7 +49,7 @@ bool kernel_narrow_integers(nir_shader *nir);
 
 nir_def *kernel_load_input(nir_builder *b, unsigned offset, unsigned components, unsigned bits);
 
-#define kernel_load_hidden(b, field, components)                       \
+#define kernel_load_hidden(b, field, components)                         \
    kernel_load_input(b, offsetof(struct hidden_args, field), components, \
                      8 * sizeof(((struct hidden_args *)0)->field) / (components))
 

@@ -44,7 +44,8 @@ measure_function(struct spirv_module *module, uint32_t id, uint64_t *sizes)
    sizes[id] = size;
 
    return size <= MAX_INLINED_INSTRUCTIONS ||
-          spirv_fail(module, "function '%s' has more than %u instructions once its calls are inlined",
+          spirv_fail(module,
+                     "function '%s' has more than %u instructions once its calls are inlined",
                      symbol_name(function), MAX_INLINED_INSTRUCTIONS);
 }
 

@@ -32,7 +32,8 @@ access_chain_value(const struct spirv_module *module, const uint32_t *w, bool ha
    if (has_element)
       offset += type->size * spirv_constant_value(module, operand(module, w, i++));
    for (; i < spirv_length(w); i++)
-      type = spirv_member(module, type, spirv_constant_value(module, operand(module, w, i)), &offset);
+      type =
+         spirv_member(module, type, spirv_constant_value(module, operand(module, w, i)), &offset);
    return (int64_t)offset;
 }
 
@@ -130,7 +131,8 @@ place_variable(struct spirv_module *module, struct spirv_id *variable)
 static void
 mark_operands(struct spirv_module *module, const uint32_t *w)
 {
-   const unsigned first = spirv_op(w) == SpvOpVariable || spirv_op(w) == SpvOpSpecConstantOp ? 4 : 3;
+   const unsigned first =
+      spirv_op(w) == SpvOpVariable || spirv_op(w) == SpvOpSpecConstantOp ? 4 : 3;
 
    for (unsigned i = first; i < spirv_length(w); i++) {
       struct spirv_id *used = spirv_id(module, w[i]);

@@ -122,7 +122,8 @@ mark_called(const struct spirv_module *module, uint32_t id, BITSET_WORD *called)
 
    BITSET_SET(called, id);
    for (uint32_t i = 0; i < function->num_calls; i++) {
-      mark_called(module, *util_dynarray_element(&module->calls, uint32_t, function->first_call + i),
+      mark_called(module,
+                  *util_dynarray_element(&module->calls, uint32_t, function->first_call + i),
                   called);
    }
 }
@@ -145,7 +146,8 @@ spirv_extract_kernel(const struct spirv_module *module, const uint32_t *entry_po
          emit_variable(module, w, words);
       } else if (spirv_op(w) == SpvOpTypePipe || spirv_op(w) == SpvOpTypeReserveId) {
          /* vtn knows neither, and the built-ins take both as numbers. */
-         emit_words(words, (const uint32_t[]){SpvOpTypeInt | 4 << SpvWordCountShift, w[1], 64, 0}, 4);
+         emit_words(words, (const uint32_t[]){SpvOpTypeInt | 4 << SpvWordCountShift, w[1], 64, 0},
+                    4);
       } else if (!is_dropped(module, w, entry_point)) {
          emit_words(words, w, spirv_length(w));
       }

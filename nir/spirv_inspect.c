@@ -291,8 +291,8 @@ spirv_inspect(struct spirv_module *module, struct blob *reply)
    };
    struct util_dynarray data, relocations;
    struct util_dynarray *arrays[] = {
-      &inspection.kernels, &inspection.args, &inspection.spec_constants, &inspection.strings,
-      &data,               &relocations,
+      &inspection.kernels, &inspection.args, &inspection.spec_constants, &inspection.strings, &data,
+      &relocations,
    };
 
    for (unsigned i = 0; i < ARRAY_SIZE(arrays); i++)

@@ -31,8 +31,9 @@ file_stamp_take(const char *path, struct file_stamp *stamp)
       return errno == ENOENT || errno == ENOTDIR;
 
    struct stat status;
-   const bool taken = fstat(fd, &status) == 0 && (S_ISDIR(status.st_mode) ||
-                                                  (S_ISREG(status.st_mode) && hash_contents(fd, stamp)));
+   const bool taken =
+      fstat(fd, &status) == 0 &&
+      (S_ISDIR(status.st_mode) || (S_ISREG(status.st_mode) && hash_contents(fd, stamp)));
    close(fd);
    return taken;
 }

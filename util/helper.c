@@ -265,8 +265,7 @@ pool_release(struct helper *helper)
    pthread_mutex_unlock(&pool.lock);
 }
 
-static bool PRINTFLIKE(2, 3)
-fail(struct helper_reply *reply, const char *format, ...)
+static bool PRINTFLIKE(2, 3) fail(struct helper_reply *reply, const char *format, ...)
 {
    char *message;
    va_list arguments;

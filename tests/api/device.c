@@ -25,7 +25,7 @@ TEST(every_core_query_has_an_answer_of_the_size_it_reports)
    for (cl_device_info name = CL_DEVICE_TYPE; name <= CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED;
         name++) {
       /* The specification leaves these numbers unused. */
-      if (name == 0x105f || (name >= 0x106a && name <= 0x106e))
+      if (name >= 0x106a && name <= 0x106e)
          continue;
 
       size_t size;
@@ -34,7 +34,7 @@ TEST(every_core_query_has_an_answer_of_the_size_it_reports)
       if (size)
          CHECK_EQ(clGetDeviceInfo(device, name, size - 1, value, NULL), CL_INVALID_VALUE);
    }
-   CHECK_EQ(clGetDeviceInfo(device, 0x105f, sizeof(value), value, NULL), CL_INVALID_VALUE);
+   CHECK_EQ(clGetDeviceInfo(device, 0x106a, sizeof(value), value, NULL), CL_INVALID_VALUE);
 }
 
 TEST(names_are_those_that_applications_rely_on)

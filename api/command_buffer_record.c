@@ -2,11 +2,9 @@
 
 /* The calls of cl_khr_command_buffer that record a command. */
 
+#include "api/program.h"
 #include "api/transfer.h"
 #include "core/command_buffer.h"
-
-__attribute__((weak)) cl_int api_make_ndrange(struct queue *, cl_kernel, cl_uint, const size_t *,
-                                              const size_t *, const size_t *, struct hard_event **);
 
 /* The arguments that come before and after each call's own. */
 #define LEADING_ARGUMENTS \
@@ -232,8 +230,8 @@ clCommandNDRangeKernelKHR(LEADING_ARGUMENTS, cl_kernel kernel, cl_uint work_dim,
    struct recording r = RECORDING_FROM_ARGUMENTS;
    cl_int error = recording_begin(&r);
    if (!error) {
-      error = api_make_ndrange(r.queue, kernel, work_dim, global_offset, global_size, local_size,
-                               &r.command);
+      error = api_make_nd_range(r.queue, kernel, work_dim, global_offset, global_size, local_size,
+                                &r.command);
    }
    return error ? error : recording_end(&r);
 }

@@ -82,3 +82,18 @@ clGetPlatformInfo(cl_platform_id handle, cl_platform_info name, size_t size, voi
       return info_unknown(&info, name);
    }
 }
+
+/* These are hints, and the compiler is another process, which costs the application nothing. */
+CL_API_ENTRY cl_int CL_API_CALL
+clUnloadCompiler(void)
+{
+   return CL_SUCCESS;
+}
+
+CL_API_ENTRY cl_int CL_API_CALL
+clUnloadPlatformCompiler(cl_platform_id platform)
+{
+   API_ENTER();
+   return platform_from_handle(platform) ? CL_SUCCESS
+                                         : api_invalid(CL_INVALID_PLATFORM, "platform");
+}

@@ -130,7 +130,9 @@ main(void)
       return 2;
    }
 
+#ifdef NDEBUG
    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+#endif
    mallopt(M_ARENA_MAX, 1);
    mallopt(M_TRIM_THRESHOLD, KEPT_FREE_MEMORY);
    mallopt(M_MMAP_THRESHOLD, LARGE_ALLOCATION_MIN);

@@ -118,6 +118,9 @@ edge_keeps_other_lanes(struct emitter *e, nir_block *from, nir_block *to)
 static void
 write_phis(struct emitter *e, nir_block *from, nir_block *to)
 {
+   if (exec_list_is_empty(&to->instr_list))
+      return;
+
    bool masked = edge_keeps_other_lanes(e, from, to);
    struct util_dynarray values;
    util_dynarray_init(&values, NULL);

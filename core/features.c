@@ -41,6 +41,7 @@ derive_features(struct device *device)
    f->int64_atomics = screen->caps.shader_atomic_int64;
    f->subgroups = limits->max_subgroups && util_is_power_of_two_nonzero(limits->subgroup_sizes);
 
+   f->c11_atomics = true;
    f->float_atomics = true;
    f->generic_address_space = true;
    f->program_scope_variables = true;

@@ -35,6 +35,7 @@ describe_target(const struct executable *executable, struct lower_target *target
 
    target->module_flags = executable->module->flags;
    target->max_workgroup_size = device->limits.max_work_group_size;
+   target->subgroup_size = device->features.subgroups ? device->limits.subgroup_sizes : 0;
    target->ieee_fp32 = device->caps.ieee_fp32;
    target->native_transcendentals = device->type != CL_DEVICE_TYPE_CPU;
    target->float_atomics = device->caps.float_atomics;

@@ -13,6 +13,8 @@
 
 #include <stdbool.h>
 
+struct nir_builder;
+struct nir_def;
 struct nir_shader;
 struct spirv_to_nir_options;
 
@@ -42,7 +44,16 @@ void builtins_configure_vtn(struct spirv_to_nir_options *vtn,
  */
 bool builtins_link(struct nir_shader *shader);
 
+/* Whether builtins_link() has a body for this imported function. */
+bool builtins_define(const char *mangled_name);
+
+/* Leaves the operations on sub-groups that all drivers have. */
+bool builtins_lower_subgroups(struct nir_shader *shader, unsigned subgroup_size);
+
 /* Makes each atomic on floats a compare-and-swap loop. Needs derefs. */
 bool builtins_lower_float_atomics(struct nir_shader *shader);
+
+/* The product of three sizes. */
+struct nir_def *builtins_build_volume(struct nir_builder *b, struct nir_def *size);
 
 #endif

@@ -4,6 +4,7 @@
  * struct hidden_args.
  */
 
+#include "nir/builtins.h"
 #include "nir/passes.h"
 #include "nir/spirv_module.h"
 
@@ -47,11 +48,19 @@ load_global_linear_id(nir_builder *b)
 }
 
 static nir_def *
+load_own_subgroup_size(nir_builder *b)
+{
+   nir_def *width = nir_load_subgroup_size(b);
+   nir_def *before = nir_imul(b, nir_load_subgroup_id(b), width);
+
+   return nir_umin(b, nir_isub(b, builtins_build_volume(b, nir_load_workgroup_size(b)), before),
+                   width);
+}
+
+static nir_def *
 load_enqueued_subgroups(nir_builder *b)
 {
-   nir_def *size = kernel_load_hidden(b, enqueued_size, 3);
-   nir_def *items = nir_imul(b, nir_imul(b, nir_channel(b, size, 0), nir_channel(b, size, 1)),
-                             nir_channel(b, size, 2));
+   nir_def *items = builtins_build_volume(b, kernel_load_hidden(b, enqueued_size, 3));
    nir_def *width = nir_load_subgroup_size(b);
 
    return nir_udiv(b, nir_iadd(b, items, nir_iadd_imm(b, width, -1)), width);
@@ -70,6 +79,8 @@ load_system_value(nir_builder *b, const nir_variable *var)
       return kernel_load_hidden(b, enqueued_size, 3);
    if (has_name(var, SPIRV_NAME_ENQUEUED_SUBGROUPS))
       return load_enqueued_subgroups(b);
+   if (has_name(var, SPIRV_NAME_OWN_SUBGROUP_SIZE))
+      return load_own_subgroup_size(b);
 
    switch (var->data.location) {
    case SYSTEM_VALUE_GLOBAL_INVOCATION_ID:

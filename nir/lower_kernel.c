@@ -2,6 +2,7 @@
 
 #include "compiler/nir/nir_serialize.h"
 
+#include "nir/builtins.h"
 #include "nir/passes.h"
 #include "nir/spirv_module.h"
 
@@ -51,6 +52,7 @@ lower_system_values(struct lowering *lowering)
    NIR_PASS(_, nir, nir_opt_dce);
    NIR_PASS(_, nir, nir_lower_system_values);
    NIR_PASS(_, nir, nir_lower_compute_system_values, NULL);
+   NIR_PASS(_, nir, builtins_lower_subgroups, lowering->target->subgroup_size);
 }
 
 static bool

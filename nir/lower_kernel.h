@@ -21,6 +21,8 @@ struct lower_target {
 
    uint32_t module_flags;
    uint32_t max_workgroup_size;
+   /* 0 unless the device has just one. */
+   uint32_t subgroup_size;
    bool ieee_fp32;
    bool native_transcendentals;
    bool float_atomics;

@@ -2,6 +2,7 @@
 
 /* Kernels are lowered when first used, so what would stop that is found here, at build time. */
 
+#include "nir/builtins.h"
 #include "nir/spirv_module.h"
 
 #define MAX_INLINED_INSTRUCTIONS 4000000
@@ -29,7 +30,7 @@ measure_function(struct spirv_module *module, uint32_t id, uint64_t *sizes)
       return spirv_fail(module, "function '%s' is recursive", symbol_name(function));
    if (sizes[id] != NOT_VISITED)
       return true;
-   if (function->decorations.imported)
+   if (function->decorations.imported && !builtins_define(symbol_name(function)))
       return spirv_fail(module, "undefined function '%s'", symbol_name(function));
 
    uint64_t size = function->num_instructions;

@@ -76,6 +76,8 @@ emit_names(const struct spirv_module *module, const BITSET_WORD *called, struct 
          emit_name(out, id, SPIRV_NAME_ENQUEUED_SIZE);
       } else if (entry->decorations.builtin == SpvBuiltInNumEnqueuedSubgroups) {
          emit_name(out, id, SPIRV_NAME_ENQUEUED_SUBGROUPS);
+      } else if (entry->decorations.builtin == SpvBuiltInSubgroupSize) {
+         emit_name(out, id, SPIRV_NAME_OWN_SUBGROUP_SIZE);
       } else if (BITSET_TEST(called, id)) {
          emit_name(out, id, entry->decorations.imported ? entry->decorations.linkage_name : "user");
       }
@@ -104,7 +106,7 @@ is_dropped(const struct spirv_module *module, const uint32_t *w, const uint32_t 
    case SpvOpMemberName:
       return true;
    case SpvOpCapability:
-      return w[1] == SpvCapabilityPipes;
+      return w[1] == SpvCapabilityPipes || w[1] == SpvCapabilityBitInstructions;
    case SpvOpExecutionMode:
    case SpvOpExecutionModeId:
       return w[1] != entry_point[2];

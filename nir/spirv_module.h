@@ -135,6 +135,7 @@ bool spirv_inspect(struct spirv_module *module, struct blob *reply);
 #define SPIRV_NAME_PROGRAM_DATA       "trefoil.data."
 #define SPIRV_NAME_ENQUEUED_SIZE      "trefoil.enqueued_size"
 #define SPIRV_NAME_ENQUEUED_SUBGROUPS "trefoil.enqueued_subgroups"
+#define SPIRV_NAME_OWN_SUBGROUP_SIZE  "trefoil.own_subgroup_size"
 
 /* Makes a module of one kernel and what it calls, in a form that vtn takes. */
 void spirv_extract_kernel(const struct spirv_module *module, const uint32_t *entry_point,

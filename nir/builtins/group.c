@@ -33,7 +33,7 @@ end_loop(nir_builder *b, struct counted_loop loop, nir_def *step)
 
 nir_builder
 builtins_begin_function(nir_builder *caller, const char *name, bool has_result, nir_def **args,
-               unsigned num_args)
+                        unsigned num_args)
 {
    nir_function *function = builtins_declare(caller->shader, name, has_result, args, num_args);
    nir_builder b = nir_builder_at(nir_after_impl(nir_function_impl_create(function)));
@@ -43,7 +43,7 @@ builtins_begin_function(nir_builder *caller, const char *name, bool has_result, 
 
 nir_def *
 builtins_return_and_call(nir_builder *b, nir_def *result, nir_builder *caller, nir_def **args,
-                unsigned num_args)
+                         unsigned num_args)
 {
    const struct glsl_type *type = glsl_uintN_t_type(result->bit_size);
    nir_store_deref(b, nir_build_deref_cast(b, nir_load_param(b, 0), nir_var_function_temp, type, 0),
@@ -93,7 +93,8 @@ nir_def *
 builtins_build_group_scan(nir_builder *caller, enum group_scan scan, nir_op op, nir_def *arg,
                           const struct builtins_options *options)
 {
-   nir_builder builder = builtins_begin_function(caller, "group.scan", true, &arg, 1), *b = &builder;
+   nir_builder builder = builtins_begin_function(caller, "group.scan", true, &arg, 1),
+               *b = &builder;
    nir_variable *area = exchange_area(b->shader, arg->bit_size, options);
    nir_def *value = nir_load_param(b, 1);
    nir_def *subgroup = nir_load_subgroup_id(b);
@@ -116,7 +117,8 @@ builtins_build_group_broadcast(nir_builder *caller, nir_def *value, nir_def *loc
                                const struct builtins_options *options)
 {
    nir_def *args[] = {value, nir_pad_vector_imm_int(caller, nir_u2u32(caller, local_id), 0, 3)};
-   nir_builder builder = builtins_begin_function(caller, "group.broadcast", true, args, ARRAY_SIZE(args));
+   nir_builder builder =
+      builtins_begin_function(caller, "group.broadcast", true, args, ARRAY_SIZE(args));
    nir_builder *b = &builder;
    nir_variable *area = exchange_area(b->shader, value->bit_size, options);
 
@@ -127,6 +129,13 @@ builtins_build_group_broadcast(nir_builder *caller, nir_def *value, nir_def *loc
    nir_def *result = nir_load_array_var_imm(b, area, 0);
    build_barrier(b);
    return builtins_return_and_call(b, result, caller, args, ARRAY_SIZE(args));
+}
+
+nir_def *
+builtins_build_volume(nir_builder *b, nir_def *size)
+{
+   return nir_imul(b, nir_imul(b, nir_channel(b, size, 0), nir_channel(b, size, 1)),
+                   nir_channel(b, size, 2));
 }
 
 /* The stride counts on the global side alone. Three components are copied as four. */
@@ -151,12 +160,11 @@ builtins_build_async_copy(nir_builder *caller, nir_deref_instr *dst, nir_deref_i
                           nir_def *count, nir_def *stride)
 {
    nir_def *args[] = {&dst->def, &src->def, nir_u2u32(caller, count), nir_u2u64(caller, stride)};
-   nir_builder builder = builtins_begin_function(caller, "group.copy", false, args, ARRAY_SIZE(args));
+   nir_builder builder =
+      builtins_begin_function(caller, "group.copy", false, args, ARRAY_SIZE(args));
    nir_builder *b = &builder;
 
-   nir_def *size = nir_load_workgroup_size(b);
-   nir_def *items = nir_imul(b, nir_imul(b, nir_channel(b, size, 0), nir_channel(b, size, 1)),
-                             nir_channel(b, size, 2));
+   nir_def *items = builtins_build_volume(b, nir_load_workgroup_size(b));
    stride = nir_load_param(b, 3);
    struct counted_loop loop =
       begin_loop(b, nir_load_local_invocation_index(b), nir_load_param(b, 2));
@@ -165,4 +173,19 @@ builtins_build_async_copy(nir_builder *caller, nir_deref_instr *dst, nir_deref_i
    end_loop(b, loop, items);
 
    builtins_call_function(caller, b->impl->function, NULL, args, ARRAY_SIZE(args));
+}
+
+bool
+builtins_lower_subgroups(nir_shader *shader, unsigned subgroup_size)
+{
+   const nir_lower_subgroups_options options = {
+      .subgroup_size = subgroup_size,
+      .ballot_bit_size = 32,
+      .ballot_components = 4,
+      .lower_to_scalar = true,
+      .lower_vote_eq = true,
+      .lower_rotate_to_shuffle = true,
+      .lower_rotate_clustered_to_shuffle = true,
+   };
+   return nir_lower_subgroups(shader, &options);
 }

@@ -24,6 +24,9 @@ void keep_branch(void);
 #define as_ireal     JOIN(as_, ireal)
 #define as_ureal     JOIN(as_, ureal)
 
+/* A function that kernels call by its own name, which is not overloaded. */
+#define IMPORT(name) __trefoil_import_##name
+
 /* Where a function has forms with and without a feature, the linker chooses for the device. */
 #define WITH(feature, name)    JOIN(F(name), _with_##feature)
 #define WITHOUT(feature, name) JOIN(F(name), _without_##feature)
@@ -60,3 +63,5 @@ void keep_branch(void);
 #define ureal                ulong
 #define PICK(single, double) (double)
 #include "parts.cl"
+
+#include "dot_product.cl"

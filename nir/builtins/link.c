@@ -61,6 +61,32 @@ compare_entry(const void *name, const void *entry)
 }
 
 static const struct library_entry *
+find_symbol(const char *symbol)
+{
+   return bsearch(symbol, library_entries, library_entry_count, sizeof(library_entries[0]),
+                  compare_entry);
+}
+
+static const struct library_entry *
+find_import(const char *mangled)
+{
+   if (strncmp(mangled, "_Z", 2) != 0)
+      return NULL;
+
+   char *name, symbol[MAX_NAME];
+   unsigned long length = strtoul(mangled + 2, &name, 10);
+   snprintf(symbol, sizeof(symbol), LIBRARY_PREFIX "import_%.*s", (int)MIN2(length, MAX_NAME),
+            name);
+   return find_symbol(symbol);
+}
+
+bool
+builtins_define(const char *mangled_name)
+{
+   return find_import(mangled_name);
+}
+
+static const struct library_entry *
 find_entry(const char *name, const nir_shader_compiler_options *options)
 {
    bool splits_fma = strstr(name, "_f64") ? options->lower_ffma64 : options->lower_ffma32;
@@ -70,11 +96,11 @@ find_entry(const char *name, const nir_shader_compiler_options *options)
       options->lower_ldexp ? "_without_ldexp" : "_with_ldexp",
    };
 
-   const struct library_entry *entry = NULL;
+   const struct library_entry *entry = find_import(name);
    for (unsigned i = 0; i < ARRAY_SIZE(forms) && !entry; i++) {
       char symbol[MAX_NAME];
       snprintf(symbol, sizeof(symbol), "%s%s", name, forms[i]);
-      entry = bsearch(symbol, library_entries, library_entry_count, sizeof(*entry), compare_entry);
+      entry = find_symbol(symbol);
    }
    return entry;
 }
@@ -115,8 +141,7 @@ builtins_link(nir_shader *shader)
 
    /* What a body calls is declared at the end of the list, so one walk finds it all. */
    nir_foreach_function (function, shader) {
-      if (!function->impl && function->name &&
-          !strncmp(function->name, LIBRARY_PREFIX, strlen(LIBRARY_PREFIX)))
+      if (!function->impl && function->name)
          progress |= link_from_library(function);
    }
    return progress;

@@ -15,6 +15,7 @@ trefoil_builtins_library = custom_target(
   command : [trefoil_builtins_generator, '@INPUT@'],
   capture : true,
   depend_files : files(
+    'dot_product.cl',
     'exp.cl',
     'exponent.cl',
     'fitted.cl',

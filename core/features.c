@@ -58,7 +58,8 @@ derive_features(struct device *device)
 
    f->unified_memory = screen->caps.uma;
    f->native_kernels = device->caps.host_addresses;
-   f->pipes = device->caps.completion == SCREEN_COMPLETES_EAGERLY && f->subgroups && f->int64_atomics;
+   f->pipes =
+      device->caps.completion == SCREEN_COMPLETES_EAGERLY && f->subgroups && f->int64_atomics;
    f->uuid = screen->get_device_uuid && screen->get_driver_uuid;
    f->pci_bus_info = screen->caps.pci_group || screen->caps.pci_bus || screen->caps.pci_device;
 

@@ -183,8 +183,19 @@ run_grid(struct channel *channel, struct launch *launch)
 }
 
 static cl_int
-add_sampler(struct channel *channel, struct sampler_modes modes, struct image_bindings *set)
+add_sampler(struct channel *channel, struct launch *launch, struct sampler_modes modes,
+            struct image_bindings *set)
 {
+   const uint32_t bit =
+      launch->code->binary.needs->normalized_samplers & BITFIELD_BIT(set->num_samplers % 32);
+   if (bit && !modes.normalized) {
+      struct hidden_args *hidden = (struct hidden_args *)launch->input;
+
+      hidden->unnormalized_samplers |= bit;
+      hidden->linear_samplers |= modes.filter == CL_FILTER_LINEAR ? bit : 0;
+      modes.normalized = true;
+   }
+
    void **sampler = &channel->launch->samplers[sampler_modes_index(modes)];
 
    if (!*sampler) {
@@ -200,7 +211,7 @@ add_sampler(struct channel *channel, struct sampler_modes modes, struct image_bi
 }
 
 static cl_int
-acquire_images(struct channel *channel, const struct launch *launch, struct image_bindings *set)
+acquire_images(struct channel *channel, struct launch *launch, struct image_bindings *set)
 {
    cl_int error = CL_SUCCESS;
 
@@ -215,7 +226,7 @@ acquire_images(struct channel *channel, const struct launch *launch, struct imag
          error = image_bind_storage(binding->memory, channel, binding->access,
                                     &set->images[set->num_images++]);
       } else if (binding->kind == BINDING_SAMPLER) {
-         error = add_sampler(channel, binding->sampler, set);
+         error = add_sampler(channel, launch, binding->sampler, set);
       }
    }
    return error;

@@ -38,6 +38,9 @@ struct screen {
    /* resource_copy_region takes a buffer on one side and a texture on the other. */
    bool copies_between_buffers_and_textures;
 
+   /* 3D and array textures can be sampled only with normalised coordinates. */
+   bool normalizes_volumes;
+
    /* A launch that fails, or is compiled, says so through the context's debug callback. */
    bool reports_launches;
 

@@ -99,6 +99,8 @@ lower_images(struct lowering *lowering)
    NIR_PASS(_, nir, nir_lower_readonly_images_to_tex, true);
    NIR_PASS(_, nir, nir_lower_cl_images, !lowering->target->images_as_deref,
             !lowering->target->samplers_as_deref);
+   if (lowering->target->normalizes_volumes)
+      NIR_PASS(_, nir, kernel_normalize_coords, &needs->normalized_samplers);
    return true;
 }
 

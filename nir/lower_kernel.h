@@ -27,6 +27,7 @@ struct lower_target {
    bool native_transcendentals;
    bool float_atomics;
    bool images_as_deref, samplers_as_deref;
+   bool normalizes_volumes;
    bool print_nir;
 };
 

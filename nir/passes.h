@@ -41,6 +41,9 @@ bool kernel_trace_pointers(nir_shader *nir, const struct arg_info *args, unsigne
  */
 bool kernel_lower_hidden_args(nir_shader *nir, const struct arg_info *args);
 
+/* Follows nir_lower_cl_images(), and sets a bit for each sampler to be bound as normalised. */
+bool kernel_normalize_coords(nir_shader *nir, uint32_t *samplers);
+
 /* Turns load_kernel_input and load_constant_base_ptr into loads from constant buffer 0. */
 bool kernel_lower_input(nir_shader *nir, unsigned input_size);
 

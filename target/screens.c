@@ -47,6 +47,7 @@ open_zink(struct screen *screen)
       .pipe = zink_create_screen(NULL, NULL),
       .completion = SCREEN_COMPLETES_AFTER_FLUSH,
       .copies_between_buffers_and_textures = true,
+      .normalizes_volumes = true,
    };
    return screen->pipe != NULL;
 #else

@@ -108,6 +108,9 @@ struct hidden_args {
    uint32_t enqueued_size[3];
    uint32_t work_dim;
 
+   /* The true modes of kernel_needs.normalized_samplers, a bit for each. */
+   uint32_t unnormalized_samplers, linear_samplers;
+
    /* The addresses of kernel_binary.constants, module_info.data and the printf buffer. */
    uint64_t constants, program_data, printf_buffer;
 };
@@ -170,6 +173,9 @@ struct kernel_needs {
    uint32_t uses_program_data, uses_printf;
    /* It may reach global memory that is not among its arguments. */
    uint32_t follows_pointers;
+   /* A bit for each sampler that is bound as normalised, since the kernel scales coordinates. */
+   uint32_t normalized_samplers;
+
    /* They are bound after the samplers among the arguments. */
    uint32_t num_inline_samplers;
    struct inline_sampler inline_samplers[MAX_INLINE_SAMPLERS];

@@ -4,7 +4,9 @@
 
 #include "tests/harness/fixture.h"
 
-enum { ITEMS = 1024 };
+enum {
+   ITEMS = 1024
+};
 
 static cl_mem
 create_pipe(cl_uint packet_size, cl_uint capacity)
@@ -25,8 +27,8 @@ pipe_kernel(const char *access, const char *body)
    char source[1024];
 
    snprintf(source, sizeof(source),
-            "kernel void k(%s pipe int p, global int *out) { int i = get_global_id(0); %s }", access,
-            body);
+            "kernel void k(%s pipe int p, global int *out) { int i = get_global_id(0); %s }",
+            access, body);
    return fixture_kernel(source, "-cl-std=CL3.0");
 }
 
@@ -44,7 +46,9 @@ run(cl_kernel kernel, cl_mem pipe, cl_int out[ITEMS])
 
 TEST(exactly_the_capacity_gets_through)
 {
-   enum { CAPACITY = 1001 };
+   enum {
+      CAPACITY = 1001
+   };
    cl_mem pipe = create_pipe(sizeof(cl_int), CAPACITY);
    cl_kernel write = pipe_kernel("write_only", "out[i] = write_pipe(p, &i) == 0;");
    cl_kernel read = pipe_kernel("read_only", "if (read_pipe(p, &out[i])) out[i] = -1;");
@@ -73,17 +77,16 @@ TEST(exactly_the_capacity_gets_through)
 TEST(a_groups_reservation_stays_in_order_round_the_ring)
 {
    cl_mem pipe = create_pipe(sizeof(cl_int), ITEMS + 37);
-   cl_kernel write = pipe_kernel("write_only", CL_SOURCE(
-      reserve_id_t id = work_group_reserve_write_pipe(p, 64);
-      write_pipe(p, id, i % 64, &i);
-      work_group_commit_write_pipe(p, id);));
-   cl_kernel read = pipe_kernel("read_only", CL_SOURCE(
-      reserve_id_t id = i % 4 ? CLK_NULL_RESERVE_ID : reserve_read_pipe(p, 4);
-      if (is_valid_reserve_id(id)) {
-         for (int j = 0; j < 4; j++)
-            read_pipe(p, id, j, &out[i + j]);
-         commit_read_pipe(p, id);
-      }));
+   cl_kernel write = pipe_kernel(
+      "write_only", CL_SOURCE(reserve_id_t id = work_group_reserve_write_pipe(p, 64);
+                              write_pipe(p, id, i % 64, &i); work_group_commit_write_pipe(p, id);));
+   cl_kernel read = pipe_kernel("read_only", CL_SOURCE(reserve_id_t id = CLK_NULL_RESERVE_ID;
+                                                       if (i % 4 == 0) id = reserve_read_pipe(p, 4);
+                                                       if (is_valid_reserve_id(id)) {
+                                                          for (int j = 0; j < 4; j++)
+                                                             read_pipe(p, id, j, &out[i + j]);
+                                                          commit_read_pipe(p, id);
+                                                       }));
    cl_int got[ITEMS];
 
    for (unsigned round = 0; round < 3; round++) {

@@ -36,8 +36,9 @@ transform(cl_context context, cl_command_queue queue, size_t length)
    cl_mem buffer = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, size, data, &status);
    require(status, "clCreateBuffer");
    require(clfftCreateDefaultPlan(&plan, context, CLFFT_1D, &length), "planning");
-   require(clfftEnqueueTransform(plan, CLFFT_FORWARD, 1, &queue, 0, NULL, NULL, &buffer, NULL, NULL),
-           "the transform");
+   require(
+      clfftEnqueueTransform(plan, CLFFT_FORWARD, 1, &queue, 0, NULL, NULL, &buffer, NULL, NULL),
+      "the transform");
    require(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, size, data, 0, NULL, NULL), "reading");
 
    double worst = 0;

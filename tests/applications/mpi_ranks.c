@@ -13,7 +13,10 @@
 #include <CL/cl.h>
 #include <mpi.h>
 
-enum { ITEMS = 4096, STEPS = 4096 };
+enum {
+   ITEMS = 4096,
+   STEPS = 4096
+};
 
 static const char *source = "kernel void integrate(global double *sums, int steps, double width) {"
                             "   double sum = 0;"

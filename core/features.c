@@ -48,7 +48,7 @@ derive_features(struct device *device)
    f->non_uniform_work_groups = true;
    f->buffer_device_address = true;
    f->subgroup_extensions = f->subgroups;
-   f->work_group_collectives = f->subgroups;
+   f->work_group_collectives = true;
 
    f->images = limits->max_read_images > 0;
    f->image_3d_writes = f->images;

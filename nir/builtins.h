@@ -30,6 +30,9 @@ struct builtins_options {
 
    /* The most work-items that a group of this device can have. */
    unsigned max_workgroup_size;
+
+   /* 0 if the device has no operations on sub-groups. */
+   unsigned subgroup_size;
 };
 
 /* The options must outlive the call of spirv_to_nir(). */

@@ -63,6 +63,7 @@ kernel_from_spirv(struct spirv_module *module, const uint32_t *entry_point,
       .native_transcendentals = target->native_transcendentals,
       .relaxed_math = target->module_flags & MODULE_RELAXED_MATH,
       .max_workgroup_size = target->max_workgroup_size,
+      .subgroup_size = target->subgroup_size,
    };
    builtins_configure_vtn(&base, &builtins);
 

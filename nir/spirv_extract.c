@@ -130,6 +130,18 @@ mark_called(const struct spirv_module *module, uint32_t id, BITSET_WORD *called)
    }
 }
 
+/* vtn finds a kernel's loops itself, and refuses the two merges that the translator can put in one
+ * block.
+ */
+static void
+emit_function(const struct spirv_id *function, struct util_dynarray *out)
+{
+   spirv_foreach (w, function->def, function->end) {
+      if (spirv_op(w) != SpvOpLoopMerge)
+         emit_words(out, w, spirv_length(w));
+   }
+}
+
 void
 spirv_extract_kernel(const struct spirv_module *module, const uint32_t *entry_point,
                      struct util_dynarray *words)
@@ -157,5 +169,5 @@ spirv_extract_kernel(const struct spirv_module *module, const uint32_t *entry_po
 
    unsigned id;
    BITSET_FOREACH_SET (id, called, module->bound)
-      emit_words(words, module->ids[id].def, module->ids[id].end - module->ids[id].def);
+      emit_function(&module->ids[id], words);
 }

@@ -22,9 +22,13 @@ LLVMValueRef
 half_to_float(struct emitter *e, LLVMValueRef half)
 {
    struct ir *ir = &e->ir;
-   if (has_half_conversions(e))
-      return LLVMBuildFPExt(ir->b, ir_as_float(ir, half), ir_type_like(ir_float_type(ir, 32), half),
-                            "");
+   if (has_half_conversions(e)) {
+      LLVMValueRef wide = LLVMBuildFPExt(ir->b, ir_as_float(ir, half),
+                                         ir_type_like(ir_float_type(ir, 32), half), "");
+
+      /* Keeps LLVM from narrowing what follows to an operation on halves that it cannot select. */
+      return ir_math(ir, "llvm.arithmetic.fence", wide, NULL, NULL);
+   }
 
    LLVMValueRef bits = ir_resize(ir, half, 32, true);
    LLVMValueRef size = ir_and(ir, bits, ir_const(ir, bits, 0x7fff));

@@ -6,8 +6,6 @@
 
 #include "private.h"
 
-#define MIN_SUBGROUP_SIZE 4
-
 struct counted_loop {
    nir_variable *counter;
    nir_def *index;
@@ -58,12 +56,13 @@ build_barrier(nir_builder *b)
                .memory_semantics = NIR_MEMORY_ACQ_REL, .memory_modes = nir_var_mem_shared);
 }
 
-/* One value for each sub-group. All of a kernel's collectives of one width share it. */
+/* One value for each sub-group, or without those each work-item. All of a kernel's collectives of
+ * one width share it. */
 static nir_variable *
 exchange_area(nir_shader *shader, unsigned bit_size, const struct builtins_options *options)
 {
    static const char name[] = "group.exchange";
-   unsigned length = MAX2(options->max_workgroup_size / MIN_SUBGROUP_SIZE, 1);
+   unsigned length = DIV_ROUND_UP(options->max_workgroup_size, MAX2(options->subgroup_size, 1));
    const struct glsl_type *type = glsl_array_type(glsl_uintN_t_type(bit_size), length, 0);
    nir_foreach_variable_with_modes (var, shader, nir_var_mem_shared) {
       if (var->type == type && var->name && !strcmp(var->name, name))
@@ -72,21 +71,86 @@ exchange_area(nir_shader *shader, unsigned bit_size, const struct builtins_optio
    return nir_variable_create(shader, nir_var_mem_shared, type, name);
 }
 
+static nir_def *
+load_slot(nir_builder *b, nir_variable *area, nir_def *index)
+{
+   return nir_load_array_var(b, area, nir_u2u64(b, index));
+}
+
+static void
+store_slot(nir_builder *b, nir_variable *area, nir_def *index, nir_def *value)
+{
+   nir_store_array_var(b, area, nir_u2u64(b, index), value, 1);
+}
+
+static nir_def *
+identity_of(nir_builder *b, nir_op op, unsigned bit_size)
+{
+   nir_const_value identity = nir_alu_binop_identity(op, bit_size);
+   return nir_build_imm(b, 1, bit_size, &identity);
+}
+
 /* Combines the first count values of the area, with all the lanes of this sub-group. */
 static nir_def *
 combine_exchanged(nir_builder *b, nir_variable *area, nir_def *count, nir_op op, unsigned bit_size)
 {
-   nir_const_value identity = nir_alu_binop_identity(op, bit_size);
    nir_variable *sum = nir_local_variable_create(b->impl, glsl_uintN_t_type(bit_size), NULL);
-   nir_store_var(b, sum, nir_build_imm(b, 1, bit_size, &identity), 1);
+   nir_store_var(b, sum, identity_of(b, op, bit_size), 1);
 
    /* The last sub-group may be short. */
    nir_def *lanes = nir_reduce(b, nir_imm_int(b, 1), .reduction_op = nir_op_iadd);
    struct counted_loop loop = begin_loop(b, nir_load_subgroup_invocation(b), count);
-   nir_def *value = nir_load_array_var(b, area, nir_u2u64(b, loop.index));
+   nir_def *value = load_slot(b, area, loop.index);
    nir_store_var(b, sum, nir_build_alu2(b, op, nir_load_var(b, sum), value), 1);
    end_loop(b, loop, lanes);
    return nir_reduce(b, nir_load_var(b, sum), .reduction_op = op);
+}
+
+static nir_def *
+scan_by_subgroups(nir_builder *b, nir_variable *area, enum group_scan scan, nir_op op,
+                  nir_def *value)
+{
+   nir_def *subgroup = nir_load_subgroup_id(b);
+   store_slot(b, area, subgroup, nir_reduce(b, value, .reduction_op = op));
+   build_barrier(b);
+
+   nir_def *count = scan == GROUP_REDUCE ? nir_load_num_subgroups(b) : subgroup;
+   nir_def *result = combine_exchanged(b, area, count, op, value->bit_size);
+   if (scan == GROUP_REDUCE)
+      return result;
+   return nir_build_alu2(b, op, result,
+                         scan == GROUP_INCLUSIVE
+                            ? nir_inclusive_scan(b, value, .reduction_op = op)
+                            : nir_exclusive_scan(b, value, .reduction_op = op));
+}
+
+static nir_def *
+load_slot_before(nir_builder *b, nir_variable *area, nir_def *index, nir_def *distance, nir_op op)
+{
+   nir_def *value = load_slot(b, area, nir_usub_sat(b, index, distance));
+   return nir_bcsel(b, nir_uge(b, index, distance), value, identity_of(b, op, value->bit_size));
+}
+
+/* Each round doubles the number of values that a slot has combined. */
+static nir_def *
+scan_by_items(nir_builder *b, nir_variable *area, enum group_scan scan, nir_op op, nir_def *value)
+{
+   nir_def *index = nir_load_local_invocation_index(b), *one = nir_imm_int(b, 1);
+   nir_def *items = builtins_build_volume(b, nir_load_workgroup_size(b));
+   store_slot(b, area, index, value);
+   build_barrier(b);
+
+   struct counted_loop loop = begin_loop(b, one, items);
+   nir_def *sum = nir_build_alu2(b, op, load_slot_before(b, area, index, loop.index, op),
+                                 load_slot(b, area, index));
+   build_barrier(b);
+   store_slot(b, area, index, sum);
+   build_barrier(b);
+   end_loop(b, loop, loop.index);
+
+   if (scan == GROUP_EXCLUSIVE)
+      return load_slot_before(b, area, index, one, op);
+   return load_slot(b, area, scan == GROUP_REDUCE ? nir_isub(b, items, one) : index);
 }
 
 nir_def *
@@ -97,17 +161,8 @@ builtins_build_group_scan(nir_builder *caller, enum group_scan scan, nir_op op, 
                *b = &builder;
    nir_variable *area = exchange_area(b->shader, arg->bit_size, options);
    nir_def *value = nir_load_param(b, 1);
-   nir_def *subgroup = nir_load_subgroup_id(b);
-
-   nir_store_array_var(b, area, nir_u2u64(b, subgroup), nir_reduce(b, value, .reduction_op = op),
-                       1);
-   build_barrier(b);
-   nir_def *count = scan == GROUP_REDUCE ? nir_load_num_subgroups(b) : subgroup;
-   nir_def *result = combine_exchanged(b, area, count, op, arg->bit_size);
-   if (scan == GROUP_INCLUSIVE)
-      result = nir_build_alu2(b, op, result, nir_inclusive_scan(b, value, .reduction_op = op));
-   else if (scan == GROUP_EXCLUSIVE)
-      result = nir_build_alu2(b, op, result, nir_exclusive_scan(b, value, .reduction_op = op));
+   nir_def *result = options->subgroup_size ? scan_by_subgroups(b, area, scan, op, value)
+                                            : scan_by_items(b, area, scan, op, value);
    build_barrier(b);
    return builtins_return_and_call(b, result, caller, &arg, 1);
 }

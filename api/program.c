@@ -26,12 +26,17 @@ publish(struct program *program, cl_int error, cl_int *errcode_ret)
    return api_result(program, error, errcode_ret);
 }
 
-/* Lengths often count the final NUL. */
-static size_t
-piece_length(const char **strings, const size_t *lengths, cl_uint index)
+/* Lengths often count the final NUL, and each string may be a file with a byte-order mark. */
+static struct bytes
+source_piece(const char **strings, const size_t *lengths, cl_uint index)
 {
-   return lengths && lengths[index] ? strnlen(strings[index], lengths[index])
-                                    : strlen(strings[index]);
+   const char *text = strings[index];
+   const size_t size = lengths && lengths[index] ? strnlen(text, lengths[index]) : strlen(text);
+   const size_t mark = strlen(BYTE_ORDER_MARK);
+
+   if (index > 0 && size >= mark && memcmp(text, BYTE_ORDER_MARK, mark) == 0)
+      return (struct bytes){text + mark, size - mark};
+   return (struct bytes){text, size};
 }
 
 static cl_int
@@ -47,7 +52,7 @@ create_with_source(struct context *context, cl_uint count, const char **strings,
    for (cl_uint i = 0; i < count; i++) {
       if (!strings[i])
          return api_error(context, CL_INVALID_VALUE, "strings[%u] is NULL", i);
-      size += piece_length(strings, lengths, i);
+      size += source_piece(strings, lengths, i).size;
    }
 
    struct program *program = *result =
@@ -56,8 +61,10 @@ create_with_source(struct context *context, cl_uint count, const char **strings,
       return api_out_of_memory(context);
 
    char *end = program->source;
-   for (cl_uint i = 0; i < count; i++)
-      end = mempcpy(end, strings[i], piece_length(strings, lengths, i));
+   for (cl_uint i = 0; i < count; i++) {
+      const struct bytes piece = source_piece(strings, lengths, i);
+      end = mempcpy(end, piece.data, piece.size);
+   }
    *end = '\0';
    return CL_SUCCESS;
 }

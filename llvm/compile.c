@@ -14,8 +14,6 @@
 /* The source is beside the embedded headers, so that they are found first. */
 #define VIRTUAL_FOLDER VIRTUAL_ROOT "/openclon12"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 static const char *const fixed_arguments[] = {
    /* Only when optimising does clang emit the bodies of C99's inline functions. */
    "-O1",

@@ -6,9 +6,6 @@
 #include "nir/passes.h"
 #include "nir/spirv_module.h"
 
-#define MAX_LOCAL_SIZE    (16 << 20)
-#define MAX_CONSTANT_SIZE (256 << 20)
-
 struct lowering {
    struct spirv_module *module;
    const struct lower_target *target;

@@ -31,8 +31,6 @@ struct lower_target {
    bool print_nir;
 };
 
-#define MAX_PRIVATE_SIZE (16 << 20)
-
 /* Writes the reply to HELPER_JOB_LOWER, or sets module->error. */
 bool lower_kernel(struct spirv_module *module, const char *name, const struct lower_target *target,
                   struct blob *reply);

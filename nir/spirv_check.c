@@ -18,6 +18,43 @@ symbol_name(const struct spirv_id *symbol)
    return symbol->name ? symbol->name : "(unnamed)";
 }
 
+static uint64_t
+variable_size(const struct spirv_module *module, const uint32_t *w)
+{
+   return spirv_pointee(module, spirv_type_of(module, w))->size;
+}
+
+static bool
+check_private_variables(struct spirv_module *module, const struct spirv_id *function)
+{
+   uint64_t size = 0;
+
+   spirv_foreach (w, function->def, function->end) {
+      size += spirv_op(w) == SpvOpVariable ? variable_size(module, w) : 0;
+      if (size > MAX_PRIVATE_SIZE) {
+         return spirv_fail(module, "function '%s' needs more than %u MiB of private memory",
+                           symbol_name(function), MAX_PRIVATE_SIZE >> 20);
+      }
+   }
+   return true;
+}
+
+static bool
+check_global_variable(struct spirv_module *module, const uint32_t *w)
+{
+   const struct spirv_id *variable = spirv_id(module, w[2]);
+   const bool is_local = w[3] == SpvStorageClassWorkgroup;
+   const unsigned limit = is_local ? MAX_LOCAL_SIZE : MAX_CONSTANT_SIZE;
+
+   if (w[3] != SpvStorageClassInput && variable->decorations.imported)
+      return spirv_fail(module, "undefined variable '%s'", symbol_name(variable));
+   if (!variable->in_program_data && variable_size(module, w) > limit) {
+      return spirv_fail(module, "variable '%s' needs more than %u MiB of %s memory",
+                        symbol_name(variable), limit >> 20, is_local ? "local" : "constant");
+   }
+   return true;
+}
+
 /* Finds the function's size once all its calls are inlined. */
 static bool
 measure_function(struct spirv_module *module, uint32_t id, uint64_t *sizes)
@@ -32,6 +69,9 @@ measure_function(struct spirv_module *module, uint32_t id, uint64_t *sizes)
       return true;
    if (function->decorations.imported && !builtins_define(symbol_name(function)))
       return spirv_fail(module, "undefined function '%s'", symbol_name(function));
+
+   if (!check_private_variables(module, function))
+      return false;
 
    uint64_t size = function->num_instructions;
    sizes[id] = IN_PROGRESS;
@@ -58,11 +98,8 @@ spirv_check_executable(struct spirv_module *module)
    spirv_foreach_global (w, module) {
       if (spirv_op(w) == SpvOpEntryPoint && !measure_function(module, w[2], sizes))
          return false;
-
-      const struct spirv_id *variable = spirv_id(module, w[2]);
-      if (spirv_op(w) == SpvOpVariable && w[3] != SpvStorageClassInput &&
-          variable->decorations.imported)
-         return spirv_fail(module, "undefined variable '%s'", symbol_name(variable));
+      if (spirv_op(w) == SpvOpVariable && !check_global_variable(module, w))
+         return false;
    }
    return true;
 }

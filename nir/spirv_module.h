@@ -14,6 +14,11 @@
 
 #define SPIRV_HEADER_WORDS 5
 
+/* Of one kernel's variables. A device may have less. */
+#define MAX_PRIVATE_SIZE  (16 << 20)
+#define MAX_LOCAL_SIZE    (16 << 20)
+#define MAX_CONSTANT_SIZE (256 << 20)
+
 /* Debug strings that start with this describe a kernel's source: see llvm/kernel_notes.c. */
 #define SPIRV_KERNEL_NOTE "trefoil.kernel\n"
 

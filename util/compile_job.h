@@ -34,6 +34,8 @@
 #define MAX_SOURCE_SIZE ((size_t)64 << 20)
 #define MAX_SPIRV_SIZE  ((size_t)256 << 20)
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 enum compile_flag {
    /* Nothing will be linked to the result, so only what its kernels use is kept. */
    COMPILE_WHOLE_PROGRAM = BITFIELD_BIT(0),

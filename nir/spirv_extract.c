@@ -106,7 +106,8 @@ is_dropped(const struct spirv_module *module, const uint32_t *w, const uint32_t 
    case SpvOpMemberName:
       return true;
    case SpvOpCapability:
-      return w[1] == SpvCapabilityPipes || w[1] == SpvCapabilityBitInstructions;
+      return w[1] == SpvCapabilityLinkage || w[1] == SpvCapabilityPipes ||
+             w[1] == SpvCapabilityBitInstructions;
    case SpvOpExecutionMode:
    case SpvOpExecutionModeId:
       return w[1] != entry_point[2];

@@ -64,15 +64,16 @@ TEST(structs_and_vectors_by_value)
 
 TEST(null_and_local_pointers)
 {
-   cl_kernel kernel = fixture_kernel(
-      "kernel void k(global int *out, global int *a, constant int *b, local char *c, local long16 *d) {"
-      "   local int own[3]; int mine[2]; local int *none = 0;"
-      "   *c = 1; *d = 2; own[0] = 3; mine[*c] = 4;"
-      "   out[0] = !a + !b + !none;"
-      "   out[1] = !c + !d + !(local int *)own + !(int *)mine + (size_t)d % 128;"
-      "   out[2] = *c + d->sf + own[*c - 1] + mine[d->s0 - 1];"
-      "}",
-      "-w");
+   cl_kernel kernel =
+      fixture_kernel("kernel void k(global int *out, global int *a, constant int *b, local char "
+                     "*c, local long16 *d) {"
+                     "   local int own[3]; int mine[2]; local int *none = 0;"
+                     "   *c = 1; *d = 2; own[0] = 3; mine[*c] = 4;"
+                     "   out[0] = !a + !b + !none;"
+                     "   out[1] = !c + !d + !(local int *)own + !(int *)mine + (size_t)d % 128;"
+                     "   out[2] = *c + d->sf + own[*c - 1] + mine[d->s0 - 1];"
+                     "}",
+                     "-w");
    int out[3];
    cl_mem buffer = fixture_buffer(sizeof(out), NULL), none = NULL;
 
@@ -116,9 +117,10 @@ TEST(launches_and_clones_keep_their_arguments)
 
 TEST(attributes_and_argument_info)
 {
-   const char *source = "typedef float real;"
-                        "kernel __attribute__((vec_type_hint(uint4), reqd_work_group_size(4, 2, 1)))"
-                        "void k(global const real *restrict values) {}";
+   const char *source =
+      "typedef float real;"
+      "kernel __attribute__((vec_type_hint(uint4), reqd_work_group_size(4, 2, 1)))"
+      "void k(global const real *restrict values) {}";
    cl_kernel kernel = fixture_kernel(source, "-cl-kernel-arg-info");
    cl_kernel_arg_type_qualifier qualifier;
    char text[96];
@@ -129,8 +131,8 @@ TEST(attributes_and_argument_info)
    CHECK_STR(text, "values");
    CHECK_CL(clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_TYPE_NAME, sizeof(text), text, NULL));
    CHECK_STR(text, "real*");
-   CHECK_CL(clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof(qualifier), &qualifier,
-                               NULL));
+   CHECK_CL(clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof(qualifier),
+                               &qualifier, NULL));
    CHECK_EQ(qualifier, CL_KERNEL_ARG_TYPE_CONST | CL_KERNEL_ARG_TYPE_RESTRICT);
    CHECK_EQ(clGetKernelArgInfo(fixture_kernel(source, NULL), 0, CL_KERNEL_ARG_NAME, 0, NULL, NULL),
             CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
@@ -228,7 +230,8 @@ TEST(generic_pointers_reach_every_space)
       "   *p = 100;"
       "   for (int i = zero; spaces[i]; i++) {"
       "      total += *spaces[i];"
-      "      total += 1000 * (!!to_private(spaces[i]) == (i == 0) && !!to_local(spaces[i]) == (i == 1) &&"
+      "      total += 1000 * (!!to_private(spaces[i]) == (i == 0) && !!to_local(spaces[i]) == (i "
+      "== 1) &&"
       "                       !!to_global(spaces[i]) == (i == 2));"
       "   }"
       "   *spaces[2] = total;"
@@ -241,7 +244,8 @@ TEST(program_scope_variables_persist_and_hold_addresses)
 {
    cl_program program = fixture_program(
       "struct link { char tag; global int *to; };"
-      "global int counts[3] = {1, 2, 3}; global struct link link = {'x', &counts[2]}; global long zero;"
+      "global int counts[3] = {1, 2, 3}; global struct link link = {'x', &counts[2]}; global long "
+      "zero;"
       "constant char *constant words[] = {\"ab\", \"cd\"};"
       "kernel void k(global int *p) {"
       "   static int calls;"

@@ -48,8 +48,9 @@ TEST(scalars_and_strings)
 
 TEST(strings_chosen_at_run_time)
 {
-   CHECK_STR(output_of("printf(*result ? \"no\" : \"%s\", *result ? \"odd\" : \"even\" + 1);", 1, NULL),
-             "ven");
+   CHECK_STR(
+      output_of("printf(*result ? \"no\" : \"%s\", *result ? \"odd\" : \"even\" + 1);", 1, NULL),
+      "ven");
 }
 
 TEST(integer_vectors_of_every_width)
@@ -77,14 +78,18 @@ TEST(integer_vectors_of_every_width)
 
 TEST(bad_formats_stay_text)
 {
-   CHECK_STR(output_of("printf(\"%n %q %v7 %d %s %d %\", 1, 2);", 1, NULL), "%n %q %v7 1 (null) %d %");
+   CHECK_STR(output_of("printf(\"%n %q %v7 %d %s %d %\", 1, 2);", 1, NULL),
+             "%n %q %v7 1 (null) %d %");
 }
 
 TEST(overflow_drops_whole_calls_and_says_so)
 {
-   enum { ITEMS = 1 << 19 };
+   enum {
+      ITEMS = 1 << 19
+   };
    int dropped;
-   const char *text = output_of("if (printf(\"%d%d\\n\", 1, 2)) atomic_inc(result);", ITEMS, &dropped);
+   const char *text =
+      output_of("if (printf(\"%d%d\\n\", 1, 2)) atomic_inc(result);", ITEMS, &dropped);
 
    CHECK(dropped > 0);
    CHECK_EQ(strlen(text), 3 * (ITEMS - dropped));

@@ -42,7 +42,8 @@ TEST(warnings_reach_the_log_also_from_the_cache)
    const char *source = "\n#warning mind the gap\n" ANSWER("1");
 
    for (int i = 0; i < 2; i++)
-      CHECK_CONTAINS(fixture_build_log(fixture_program(source, NULL)), "input.cl:2:2: warning: mind");
+      CHECK_CONTAINS(fixture_build_log(fixture_program(source, NULL)),
+                     "input.cl:2:2: warning: mind");
    CHECK_STR(fixture_build_log(fixture_program(source, "-w")), "");
    expect_build_error(source, "-Werror", CL_BUILD_PROGRAM_FAILURE, "mind the gap");
 }
@@ -62,7 +63,8 @@ TEST(macro_options_as_users_quote_them)
 TEST(only_opencl_options_reach_clang)
 {
    const char *const refused[] = {
-      "-load x.so", "-o out", "@file", "-Xclang -w", "-D", "-D -load", "-cl-std=CL9", "-create-library",
+      "-load x.so", "-o out",   "@file",       "-Xclang -w",
+      "-D",         "-D -load", "-cl-std=CL9", "-create-library",
    };
 
    for (unsigned i = 0; i < ARRAY_SIZE(refused); i++)
@@ -126,7 +128,8 @@ TEST(cache_follows_included_files)
 
 TEST(cache_follows_has_include)
 {
-   const char *source = "#if __has_include(\"x.h\")\n" ANSWER("1") "\n#else\n" ANSWER("2") "\n#endif";
+   const char *source =
+      "#if __has_include(\"x.h\")\n" ANSWER("1") "\n#else\n" ANSWER("2") "\n#endif";
 
    write_test_file("other", "");
    CHECK_EQ(source_answer(source, NULL), 2);
@@ -157,7 +160,8 @@ TEST(source_lengths_may_count_the_nul)
    const size_t lengths[] = {strlen(pieces[0]) + 1, strlen(pieces[1]) - strlen("ignored"),
                              strlen(pieces[2]) + 1};
    cl_int error;
-   cl_program program = clCreateProgramWithSource(fixture_get()->context, 3, pieces, lengths, &error);
+   cl_program program =
+      clCreateProgramWithSource(fixture_get()->context, 3, pieces, lengths, &error);
 
    CHECK_CL(error);
    CHECK_CL(clBuildProgram(program, 0, NULL, "-Werror", NULL, NULL));
@@ -174,7 +178,9 @@ TEST(every_kind_of_inline_function_has_a_body)
          return sum;
       } extern inline int external(int n) { return n + 1; } static inline int internal(int n) {
          return 2 * n;
-      } kernel void k(global int *p) { *p = plain(*p + 4) + plain(3) + external(internal(*p + 1)); });
+      } kernel void k(global int *p) {
+         *p = plain(*p + 4) + plain(3) + external(internal(*p + 1));
+      });
 
    CHECK_EQ(source_answer(source, NULL), 7 + 5 + 3);
    CHECK_EQ(source_answer(source, "-cl-opt-disable"), 7 + 5 + 3);
@@ -184,8 +190,8 @@ TEST(undefined_symbols_and_recursion_fail_the_build)
 {
    expect_build_error("int missing(int);" ANSWER("missing(1)"), NULL, CL_BUILD_PROGRAM_FAILURE,
                       "undefined function 'missing'");
-   expect_build_error("extern constant int absent;" ANSWER("absent"), NULL, CL_BUILD_PROGRAM_FAILURE,
-                      "undefined variable 'absent'");
+   expect_build_error("extern constant int absent;" ANSWER("absent"), NULL,
+                      CL_BUILD_PROGRAM_FAILURE, "undefined variable 'absent'");
    expect_build_error("int odd(int); int even(int n) { return n ? odd(n - 1) : 1; }"
                       "int odd(int n) { return n ? even(n - 1) : 0; }" ANSWER("even(*p)"),
                       NULL, CL_BUILD_PROGRAM_FAILURE, "is recursive");
@@ -207,8 +213,9 @@ TEST(oversized_variables_are_refused)
 {
    expect_build_error("kernel void k(global int *p) { int a[1 << 30]; a[*p] = 1; *p = a[p[1]]; }",
                       NULL, CL_BUILD_PROGRAM_FAILURE, "private memory");
-   expect_build_error("kernel void k(global int *p) { local long a[1L << 33]; a[*p] = 1; *p = a[1]; }",
-                      NULL, CL_BUILD_PROGRAM_FAILURE, "local memory");
+   expect_build_error(
+      "kernel void k(global int *p) { local long a[1L << 33]; a[*p] = 1; *p = a[1]; }", NULL,
+      CL_BUILD_PROGRAM_FAILURE, "local memory");
    expect_build_error("global char a[1L << 36];" ANSWER("a[*p]"), "-cl-std=CL3.0",
                       CL_BUILD_PROGRAM_FAILURE, "variables are larger");
    expect_build_error("struct big { char c[1 << 20]; }; kernel void k(struct big b) {}", NULL,
@@ -254,13 +261,15 @@ link_two(cl_program a, cl_program b, const char *options, cl_int expected)
    return program;
 }
 
-#define SHARED "inline int twice(int x) { return 2 * x; } extern constant int table[2]; int f(int), g(int);"
+#define SHARED \
+   "inline int twice(int x) { return 2 * x; } extern constant int table[2]; int f(int), g(int);"
 
 TEST(objects_and_libraries_link)
 {
    cl_program user = compile(SHARED ANSWER("twice(f(1))"));
    cl_program middle = compile(SHARED "int f(int i) { return twice(g(i)) + get_global_size(0); }");
-   cl_program leaf = compile(SHARED "constant int table[2] = {3, 5}; int g(int i) { return table[i]; }");
+   cl_program leaf =
+      compile(SHARED "constant int table[2] = {3, 5}; int g(int i) { return table[i]; }");
    cl_program library = link_two(middle, leaf, "-create-library", CL_SUCCESS);
 
    CHECK_EQ(program_answer(link_two(user, library, "-cl-fast-relaxed-math", CL_SUCCESS)), 22);

@@ -173,7 +173,9 @@ TEST(threads_build_side_by_side)
 
 TEST(processes_share_one_cache)
 {
-   enum { PROCESSES = 8 };
+   enum {
+      PROCESSES = 8
+   };
    int count = (int)test_scaled(8);
 
    use_empty_cache();

@@ -152,6 +152,11 @@ build_arithmetic(struct vtn_builder *b, SpvOp opcode, const uint32_t *w)
    case SpvOpBitFieldUExtract:
       return builtins_build_bitfield_extract(&b->nb, operand(b, w, 0), operand(b, w, 1),
                                              operand(b, w, 2), opcode == SpvOpBitFieldSExtract);
+   case SpvOpConvertUToPtr:
+      /* CLK_NULL_RESERVE_ID is a number cast to a reservation, which we keep as a number. */
+      return vtn_get_type(b, w[1])->base_type == vtn_base_type_scalar
+                ? nir_u2u64(&b->nb, operand(b, w, 0))
+                : NULL;
    case SpvOpBitReverse:
       return builtins_build_bit_reverse(&b->nb, operand(b, w, 0));
    default:

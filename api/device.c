@@ -9,7 +9,9 @@ api_find_devices(cl_device_type type, struct device *devices[MAX_ROOT_DEVICES], 
 {
    const cl_device_type known = CL_DEVICE_TYPE_DEFAULT | CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU |
                                 CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
-   if (type != CL_DEVICE_TYPE_ALL && (type == 0 || (type & ~known)))
+
+   /* OpenCV asks for all devices with 0xff. */
+   if (!(type & known))
       return context_error(NULL, CL_INVALID_DEVICE_TYPE, "device_type is not valid");
 
    const struct platform *platform = api_platform();

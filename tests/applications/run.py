@@ -68,7 +68,7 @@ def opencv() -> None:
     # OpenCV falls back to its own code without a word.
     output = run(HERE / "opencv_umat.py", TREFOIL_DEBUG="perf",
                  OPENCV_OPENCL_DEVICE=":ALL:0")
-    require("OpenCL program build log" not in output, output)
+    require("OpenCL error" not in output and "build log" not in output, output)
     for kernel in ("RGB2Gray RGB2YUV BGR2Lab medianFilter5 bilateral morph "
                    "resizeLN warpAffine pyrDown transpose calcLUT reduce "
                    "integral_sum_rows minmaxloc fft_multi_radix_rows gemm"

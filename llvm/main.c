@@ -3,6 +3,7 @@
 /* trefoil-compiler: runs the jobs that util/helper.c sends, one at a time. */
 
 #include <errno.h>
+#include <execinfo.h>
 #include <malloc.h>
 #include <poll.h>
 #include <pthread.h>
@@ -25,6 +26,7 @@
 #define JOB_STACK_SIZE       ((size_t)512 << 20)
 #define MAX_JOB_SECONDS      600
 #define MAX_RESIDENT_MIB     4096
+#define MAX_REPORTED_FRAMES  10
 #define MEMORY_CHECK_MSEC    100
 #define KEPT_FREE_MEMORY     (64 << 20)
 #define LARGE_ALLOCATION_MIN (4 << 20)
@@ -101,6 +103,16 @@ check_limits(void)
    }
 }
 
+/* The last of what the helper writes goes into the build log. */
+static void
+report_crash(int signal)
+{
+   void *frames[MAX_REPORTED_FRAMES];
+
+   backtrace_symbols_fd(frames, backtrace(frames, ARRAY_SIZE(frames)), STDERR_FILENO);
+   _exit(128 + signal);
+}
+
 static void
 interrupt_poll(int signal)
 {
@@ -133,6 +145,8 @@ main(void)
 #ifdef NDEBUG
    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
 #endif
+   sigaction(SIGSEGV, &(struct sigaction){.sa_handler = report_crash, .sa_flags = SA_RESETHAND},
+             NULL);
    mallopt(M_ARENA_MAX, 1);
    mallopt(M_TRIM_THRESHOLD, KEPT_FREE_MEMORY);
    mallopt(M_MMAP_THRESHOLD, LARGE_ALLOCATION_MIN);

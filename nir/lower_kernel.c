@@ -42,6 +42,7 @@ lower_system_values(struct lowering *lowering)
    nir_shader *nir = lowering->nir;
 
    NIR_PASS(_, nir, nir_opt_deref);
+   NIR_PASS(_, nir, nir_split_var_copies);
    NIR_PASS(_, nir, nir_lower_vars_to_ssa);
    NIR_PASS(_, nir, nir_copy_prop);
    NIR_PASS(_, nir, nir_opt_deref);

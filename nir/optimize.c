@@ -86,6 +86,7 @@ kernel_inline(nir_shader *nir)
    NIR_PASS(_, nir, nir_lower_returns);
 
    /* What is cleaned up now is not copied to each call. */
+   NIR_PASS(_, nir, nir_split_var_copies);
    NIR_PASS(_, nir, nir_lower_vars_to_ssa);
    NIR_PASS(_, nir, nir_copy_prop);
    NIR_PASS(_, nir, nir_opt_dce);

@@ -63,7 +63,7 @@ TEST(nothing_is_said_by_default)
 TEST(errors_names_the_call_and_the_argument)
 {
    run_with("errors");
-   CHECK_CONTAINS(output("stderr"), "clSetKernelArg: arg_index");
+   CHECK_CONTAINS(output("stderr"), "clSetKernelArg: kernel 'bump' has no argument 5");
 }
 
 TEST(perf_counts_each_kernel)

@@ -34,7 +34,7 @@ TEST(every_core_query_has_an_answer_of_the_size_it_reports)
       if (size)
          CHECK_EQ(clGetDeviceInfo(device, name, size - 1, value, NULL), CL_INVALID_VALUE);
    }
-   CHECK_EQ(clGetDeviceInfo(device, 0x106a, sizeof(value), value, NULL), CL_INVALID_VALUE);
+   CHECK_EQ(clGetDeviceInfo(device, 0xfff, sizeof(value), value, NULL), CL_INVALID_VALUE);
 }
 
 TEST(names_are_those_that_applications_rely_on)

@@ -7,6 +7,7 @@
 
 #include "pipe/p_context.h"
 #include "pipe/p_screen.h"
+#include "util/float_state.h"
 #include "util/u_debug.h"
 
 #include "core/device.h"
@@ -47,8 +48,8 @@ create_pipe_context(const struct device *device)
 }
 
 PRINTFLIKE(4, 0)
-static void hear_driver(void *data, unsigned *id, enum util_debug_type type, const char *format,
-                        va_list args)
+static void
+hear_driver(void *data, unsigned *id, enum util_debug_type type, const char *format, va_list args)
 {
    struct channel *channel = data;
 
@@ -74,7 +75,10 @@ channel_acquire(struct device *device)
    if (!channel)
       return NULL;
 
+   struct float_state callers_state;
+   float_state_enter(&callers_state);
    channel->pipe = create_pipe_context(device);
+   float_state_leave(&callers_state);
    if (!channel->pipe) {
       free(channel);
       return NULL;

@@ -13,6 +13,7 @@
 #include "core/memory.h"
 #include "nir/lower_kernel.h"
 #include "util/debug.h"
+#include "util/float_state.h"
 
 static const nir_shader_compiler_options *
 nir_options(struct pipe_screen *screen)
@@ -179,9 +180,13 @@ kernel_code_lower(struct kernel_code *code)
 {
    char *log = NULL;
 
+   /* The driver folds constants. */
+   struct float_state callers_state;
+   float_state_enter(&callers_state);
    simple_mtx_lock(&code->lock);
    cl_int error = code->ready ? CL_SUCCESS : lower_locked(code, &log);
    simple_mtx_unlock(&code->lock);
+   float_state_leave(&callers_state);
 
    if (error) {
       error = error == CL_OUT_OF_HOST_MEMORY ? error : CL_OUT_OF_RESOURCES;

@@ -2,13 +2,13 @@
 
 #include "core/platform.h"
 
-#include <fenv.h>
 #include <stdio.h>
 
 #include "compiler/glsl_types.h"
 #include "pipe/p_screen.h"
 #include "util/build_id.h"
 #include "util/debug.h"
+#include "util/float_state.h"
 #include "util/hex.h"
 #include "util/u_call_once.h"
 
@@ -67,9 +67,8 @@ static void
 open_devices(void)
 {
    /* Drivers compute tables as they start, and their threads inherit this state. */
-   fenv_t callers_state;
-   fegetenv(&callers_state);
-   fesetenv(FE_DFL_ENV);
+   struct float_state callers_state;
+   float_state_enter(&callers_state);
 
    glsl_type_singleton_init_or_ref();
 
@@ -85,7 +84,7 @@ open_devices(void)
 
    init_driver_version();
    init_extensions();
-   fesetenv(&callers_state);
+   float_state_leave(&callers_state);
 }
 
 void

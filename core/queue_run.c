@@ -7,6 +7,7 @@
 #include "pipe/p_context.h"
 #include "pipe/p_screen.h"
 #include "util/debug.h"
+#include "util/float_state.h"
 #include "util/os_time.h"
 
 #include "core/queue.h"
@@ -180,8 +181,11 @@ issue(struct queue *queue, struct hard_event *command)
    take_from_pending(queue, command);
    simple_mtx_unlock(&queue->lock);
 
+   struct float_state callers_state;
+   float_state_enter(&callers_state);
    if (status >= 0)
       status = give_to_device(channel, command, was_idle);
+   float_state_leave(&callers_state);
    if (status >= 0 && completion == SCREEN_COMPLETES_EAGERLY)
       channel->pipe->flush(channel->pipe, &fence, 0);
 

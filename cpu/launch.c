@@ -10,9 +10,9 @@
 #include "util/u_math.h"
 
 #include "context.h"
-#include "float_state.h"
 #include "resource.h"
 #include "shader.h"
+#include "util/float_state.h"
 
 #define MAX_VIEWS (CPU_MAX_TEXTURES + CPU_MAX_IMAGES)
 

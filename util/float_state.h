@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Kernels run on the application's threads, and on threads that inherit their floating-point state.
+/* Kernels and drivers run on the application's threads, and on threads that inherit their floating-point state.
  * They must neither depend on that state nor change it.
  */
 
-#ifndef CPU_FLOAT_STATE_H
-#define CPU_FLOAT_STATE_H
+#ifndef TREFOIL_UTIL_FLOAT_STATE_H
+#define TREFOIL_UTIL_FLOAT_STATE_H
 
 #include "util/detect_arch.h"
 

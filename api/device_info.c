@@ -273,7 +273,8 @@ arithmetic_number(const struct device *device, cl_device_info name)
       return NUMBER(cl_bitfield,
                     basic | (ieee_fp32 ? ieee | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT : 0));
    case CL_DEVICE_DOUBLE_FP_CONFIG:
-      return NUMBER(cl_bitfield, f->fp64 ? basic | ieee : 0);
+      return NUMBER(cl_bitfield,
+                    f->fp64 ? basic | ieee | CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF : 0);
    case CL_DEVICE_HALF_FP_CONFIG:
       return NUMBER(cl_bitfield, f->fp16 ? basic | (ieee_fp32 ? ieee : 0) : 0);
 

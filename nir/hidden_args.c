@@ -183,6 +183,26 @@ load_from_ubo(nir_builder *b, const nir_def *like, nir_def *offset, unsigned ali
 }
 
 static bool
+lower_constant(nir_builder *b, nir_intrinsic_instr *load, void *data)
+{
+   if (load->intrinsic != nir_intrinsic_load_constant)
+      return false;
+
+   /* Out of range it is undefined, but must not fault. */
+   b->cursor = nir_before_instr(&load->instr);
+   const unsigned size = load->def.num_components * load->def.bit_size / 8;
+   const unsigned last = ROUND_DOWN_TO(nir_intrinsic_range(load) - size, nir_intrinsic_align(load));
+   nir_def *offset =
+      nir_iadd_imm(b, nir_umin_imm(b, load->src[0].ssa, last), nir_intrinsic_base(load));
+   nir_def *address = nir_iadd(b, kernel_load_hidden(b, constants, 1), nir_u2u64(b, offset));
+
+   nir_def_replace(&load->def,
+                   nir_load_global_constant(b, address, nir_intrinsic_align(load),
+                                            load->def.num_components, load->def.bit_size));
+   return true;
+}
+
+static bool
 lower_input(nir_builder *b, nir_intrinsic_instr *load, void *data)
 {
    nir_def *offset;
@@ -212,6 +232,7 @@ kernel_lower_input(nir_shader *nir, unsigned input_size)
    nir->info.num_ubos = 1;
    nir->info.first_ubo_is_default_ubo = true;
 
+   nir_shader_intrinsics_pass(nir, lower_constant, nir_metadata_control_flow, NULL);
    nir_shader_intrinsics_pass(nir, lower_input, nir_metadata_control_flow, NULL);
    return true;
 }

@@ -6,6 +6,9 @@
 #include "nir/passes.h"
 #include "nir/spirv_module.h"
 
+/* Drivers pick from a smaller one with selects. */
+#define MAX_PRIVATE_TABLE_SIZE 16
+
 struct lowering {
    struct spirv_module *module;
    const struct lower_target *target;
@@ -146,22 +149,32 @@ check_sizes(struct lowering *lowering)
 }
 
 static void
-lay_out(nir_shader *nir)
+lay_out(nir_shader *nir, unsigned constants_start)
 {
    remove_dead_data(nir);
-   nir->scratch_size = nir->info.shared_size = nir->constant_data_size = 0;
+   nir->scratch_size = nir->info.shared_size = 0;
+   nir->constant_data_size = constants_start;
    NIR_PASS(_, nir, nir_lower_vars_to_explicit_types, nir_var_mem_generic | nir_var_mem_constant,
             glsl_get_cl_type_size_align);
 }
 
+/* First come the private arrays that turned out constant, then the constant variables. */
 static void
 extract_constants(struct lowering *lowering)
 {
    nir_shader *nir = lowering->nir;
-   void *data = rzalloc_size(lowering->module, nir->constant_data_size);
 
+   nir->constant_data_size = 0;
+   NIR_PASS(_, nir, nir_opt_large_constants, glsl_get_cl_type_size_align, MAX_PRIVATE_TABLE_SIZE);
+   const unsigned tables_size = nir->constant_data_size;
+   lay_out(nir, tables_size);
+
+   void *data = rzalloc_size(lowering->module, nir->constant_data_size);
+   if (tables_size)
+      memcpy(data, nir->constant_data, tables_size);
    nir_gather_explicit_io_initializers(nir, data, nir->constant_data_size, nir_var_mem_constant);
    lowering->constants = (struct bytes){data, nir->constant_data_size};
+   nir->constant_data = NULL;
    nir->constant_data_size = 0;
 }
 
@@ -197,12 +210,17 @@ lower_memory(struct lowering *lowering)
     * variables, so the rest are placed again.
     */
    NIR_PASS(_, nir, nir_lower_vars_to_explicit_types, nir_var_uniform, glsl_get_cl_type_size_align);
-   lay_out(nir);
+   lay_out(nir, 0);
    kernel_optimize(nir, KERNEL_HAS_LAYOUT);
+
+   bool made_loops = false;
+   NIR_PASS(made_loops, nir, kernel_loop_large_memcpys);
+   if (made_loops)
+      kernel_optimize(nir, KERNEL_HAS_LAYOUT);
+
    lowering->needs.follows_pointers =
       kernel_trace_pointers(nir, lowering->args, lowering->kernel.num_args, lowering->arg_uses);
    NIR_PASS(_, nir, nir_lower_memcpy);
-   lay_out(nir);
    extract_constants(lowering);
    place_args(lowering);
 

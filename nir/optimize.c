@@ -16,11 +16,16 @@ optimize_variables(nir_shader *nir, enum kernel_stage stage)
    if (stage == KERNEL_HAS_LAYOUT)
       NIR_PASS(progress, nir, nir_opt_memcpy);
    NIR_PASS(_, nir, nir_split_var_copies);
-   NIR_PASS(progress, nir, nir_lower_var_copies);
    NIR_PASS(progress, nir, nir_lower_vars_to_ssa);
+
+   /* While copies are whole, a copy of a constant or an argument that is only read can go. */
    NIR_PASS(progress, nir, nir_opt_copy_prop_vars);
    NIR_PASS(progress, nir, nir_opt_dead_write_vars);
+   NIR_PASS(_, nir, nir_opt_dce);
    NIR_PASS(progress, nir, nir_remove_dead_variables, nir_var_function_temp, NULL);
+
+   NIR_PASS(progress, nir, kernel_loop_large_copies);
+   NIR_PASS(progress, nir, nir_lower_var_copies);
    NIR_PASS(progress, nir, nir_lower_vec3_to_vec4, nir_var_mem_generic | nir_var_uniform);
    return progress;
 }

@@ -29,6 +29,10 @@ enum kernel_stage {
 
 void kernel_optimize(nir_shader *nir, enum kernel_stage stage);
 
+/* The first takes copies that are split into wildcards, the second those of bytes. */
+bool kernel_loop_large_copies(nir_shader *nir);
+bool kernel_loop_large_memcpys(nir_shader *nir);
+
 /* Gives generic pointers their address space where it can be told, flags loads from buffers that
  * the kernel cannot change, and says how each argument is used. Returns whether it follows
  * global pointers of unknown origin.
@@ -44,7 +48,7 @@ bool kernel_lower_hidden_args(nir_shader *nir, const struct arg_info *args);
 /* Follows nir_lower_cl_images(), and sets a bit for each sampler to be bound as normalised. */
 bool kernel_normalize_coords(nir_shader *nir, uint32_t *samplers);
 
-/* Turns load_kernel_input and load_constant_base_ptr into loads from constant buffer 0. */
+/* Turns load_kernel_input into loads from constant buffer 0, and finds constants through it. */
 bool kernel_lower_input(nir_shader *nir, unsigned input_size);
 
 /* Does in 32 bits the 64-bit arithmetic of which only the low half is used. */

@@ -73,10 +73,11 @@ struct simd_request {
 };
 
 /* C library functions that code for an old processor may call. */
-#define SIMD_IMPORTS(X)                                                                         \
-   X(memcpy)                                                                                    \
-   X(memmove)                                                                                   \
-   X(memset) X(fma) X(fmaf) X(floor) X(floorf) X(ceil) X(ceilf) X(trunc) X(truncf) X(nearbyint) \
+#define SIMD_IMPORTS(X)                                                               \
+   X(memcpy)                                                                          \
+   X(memmove)                                                                         \
+   X(memset)                                                                          \
+   X(fma) X(fmaf) X(floor) X(floorf) X(ceil) X(ceilf) X(trunc) X(truncf) X(nearbyint) \
       X(nearbyintf)
 
 /* Followed by image_size bytes of position-independent code and constants, to

@@ -45,12 +45,19 @@ struct loop {
    struct variable continued;
 };
 
+/* What the kernel does with the memory that an argument points to. */
+struct object_use {
+   unsigned num_accesses;
+   bool is_counted;
+};
+
 struct def {
    /* One for each component. */
    struct parts *values;
    struct variable *homes;
    /* What a phi's predecessors write. */
    struct variable incoming;
+   struct object_use object;
 };
 
 struct emitter {
@@ -80,6 +87,11 @@ struct emitter {
    /* NULL where all of the gang's items run. */
    struct mask *mask;
    struct loop *loop;
+
+   /* Whether the launch is large enough for streaming stores; NULL if none ever is. */
+   LLVMValueRef streams;
+   LLVMValueRef stream_alignment;
+   bool has_streamed;
 
    unsigned num_gathers;
    const char *unsupported;
@@ -198,6 +210,14 @@ void paths_end(struct emitter *e, struct transfer_paths *paths, struct transfer 
 
 void emit_scratch(struct emitter *e, const struct access *access);
 void emit_atomic(struct emitter *e, const struct access *access);
+
+/* emit_streaming.c */
+
+void streaming_init(struct emitter *e, LLVMValueRef num_items, LLVMValueRef row_items);
+void streaming_prefetch(struct emitter *e, const struct access *access, LLVMValueRef first);
+bool streaming_may_help(struct emitter *e, const struct access *access);
+void transfer_streaming(struct emitter *e, struct transfer *t, LLVMValueRef first);
+void streaming_finish(struct emitter *e);
 
 /* emit_subgroup.c */
 

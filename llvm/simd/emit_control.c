@@ -115,6 +115,14 @@ edge_keeps_other_lanes(struct emitter *e, nir_block *from, nir_block *to)
           from != nir_if_last_then_block(nir_cf_node_as_if(before));
 }
 
+/* Lanes that stay in a loop may write too, since they will again. That spares a mask. */
+static LLVMValueRef
+lanes_to_write(struct emitter *e, nir_block *from, unsigned slice)
+{
+   return nir_block_ends_in_break(from) ? variable_read(e, &e->loop->mask.lanes, slice)
+                                        : active_lanes(e, slice);
+}
+
 static void
 write_phis(struct emitter *e, nir_block *from, nir_block *to)
 {
@@ -133,7 +141,8 @@ write_phis(struct emitter *e, nir_block *from, nir_block *to)
       for (unsigned i = 0; i < incoming->num_parts; i++) {
          LLVMValueRef value = value_as(e, source, i, e->shapes->of_def[phi->def.index]);
          if (masked)
-            value = ir_select(&e->ir, active_lanes(e, i), value, variable_read(e, incoming, i));
+            value =
+               ir_select(&e->ir, lanes_to_write(e, from, i), value, variable_read(e, incoming, i));
          util_dynarray_append(&values, LLVMValueRef, value);
       }
    }
@@ -313,7 +322,9 @@ end_masked_iteration(struct emitter *e, struct loop *loop, bool group_wide)
       variable_write(e, &loop->continued, s, LLVMConstNull(mask_type(e)));
    }
 
-   ir_continue_if(&e->ir, any_active(e, group_wide), loop->exit);
+   /* Otherwise the last lane to break has left already. */
+   if (loop->continued.num_parts)
+      ir_continue_if(&e->ir, any_active(e, group_wide), loop->exit);
    e->mask = loop->mask.parent;
 }
 
@@ -380,7 +391,12 @@ emit_list(struct emitter *e, struct exec_list *list)
       }
 
       emit_if(e, nir_cf_node_as_if(node), group_wide);
-      if (has_masked_jump(e, node)) {
+      if (!has_masked_jump(e, node))
+         continue;
+
+      if (node->parent == &e->loop->nir->cf_node && !e->loop->continued.num_parts) {
+         ir_continue_if(&e->ir, any_active(e, group_wide), e->loop->exit);
+      } else {
          end = end ? end : ir_block(&e->ir);
          end_is_group_wide = group_wide;
          ir_continue_if(&e->ir, any_active(e, group_wide), end);

@@ -33,6 +33,20 @@ block_size(struct emitter *e, unsigned axis)
 }
 
 static LLVMValueRef
+launch_items(struct emitter *e, unsigned num_axes)
+{
+   struct ir *ir = &e->ir;
+   LLVMValueRef items = ir_int(ir, 64, 1);
+
+   for (unsigned axis = 0; axis < num_axes; axis++) {
+      LLVMValueRef groups = launch_word(e, offsetof(struct simd_launch, grid), axis);
+      items = ir_mul(ir, items, ir_resize(ir, groups, 64, false));
+      items = ir_mul(ir, items, ir_resize(ir, block_size(e, axis), 64, false));
+   }
+   return items;
+}
+
+static LLVMValueRef
 address_of(struct emitter *e, LLVMValueRef pointer)
 {
    return LLVMBuildPtrToInt(e->ir.b, pointer, ir_int_type(&e->ir, 64), "");
@@ -267,10 +281,12 @@ emit_kernel(LLVMModuleRef module, nir_shader *nir, const struct gang *gang)
    begin_function(&e);
    add_constants(&e);
    reserve_scratch(&e);
+   streaming_init(&e, launch_items(&e, 3), launch_items(&e, 1));
 
    LLVMValueRef x_begin = LLVMGetParam(e.ir.function, PARAM_X_BEGIN);
    LLVMValueRef x_end = LLVMGetParam(e.ir.function, PARAM_X_END);
    (gang->merges_groups ? emit_merged_groups : emit_groups)(&e, x_begin, x_end);
+   streaming_finish(&e);
    LLVMBuildRetVoid(e.ir.b);
 
    LLVMDisposeBuilder(e.ir.b);

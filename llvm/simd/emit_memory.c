@@ -75,11 +75,8 @@ load_component(struct emitter *e, const struct access *access, LLVMValueRef addr
    LLVMValueRef value = ir_load(ir, ir_int_type(ir, access->element_bytes * 8),
                                 ir_offset_imm(ir, address, (int64_t)index * access->element_bytes));
 
-   if (access->space == SPACE_UBO || access->space == SPACE_CONSTANT) {
-      static const char name[] = "invariant.load";
-      LLVMSetMetadata(value, LLVMGetMDKindIDInContext(ir->context, name, strlen(name)),
-                      LLVMMetadataAsValue(ir->context, LLVMMDNodeInContext2(ir->context, NULL, 0)));
-   }
+   if (access->space == SPACE_UBO || access->space == SPACE_CONSTANT)
+      ir_annotate(ir, value, "invariant.load", NULL);
    return value;
 }
 
@@ -200,7 +197,10 @@ transfer_slice(struct emitter *e, struct transfer *t, unsigned slice)
    const struct access *access = t->access;
    struct shape shape = access->shape;
 
-   if (shape.kind != SHAPE_VARYING && access->pattern == PATTERN_DENSE) {
+   if (shape.kind != SHAPE_VARYING && streaming_may_help(e, access)) {
+      transfer_streaming(e, t, first_address(e, access, slice));
+   } else if (shape.kind != SHAPE_VARYING && access->pattern == PATTERN_DENSE) {
+      streaming_prefetch(e, access, first_address(e, access, slice));
       transfer_dense(e, t, first_address(e, access, slice), shape.lane_stride);
    } else if (shape.kind != SHAPE_VARYING && llabs(shape.lane_stride) < 1 << 24) {
       transfer_strided(e, t, first_address(e, access, slice), shape.lane_stride);

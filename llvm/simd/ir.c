@@ -231,6 +231,22 @@ ir_offset_imm(struct ir *ir, LLVMValueRef pointer, int64_t bytes)
    return bytes ? ir_offset(ir, pointer, ir_int(ir, 64, bytes)) : pointer;
 }
 
+static void
+set_metadata(struct ir *ir, LLVMValueRef instr, const char *kind, LLVMMetadataRef *operands,
+             unsigned count)
+{
+   LLVMMetadataRef node = LLVMMDNodeInContext2(ir->context, operands, count);
+   LLVMSetMetadata(instr, LLVMGetMDKindIDInContext(ir->context, kind, strlen(kind)),
+                   LLVMMetadataAsValue(ir->context, node));
+}
+
+void
+ir_annotate(struct ir *ir, LLVMValueRef instr, const char *kind, LLVMValueRef operand)
+{
+   LLVMMetadataRef metadata = operand ? LLVMValueAsMetadata(operand) : NULL;
+   set_metadata(ir, instr, kind, &metadata, operand != NULL);
+}
+
 LLVMBasicBlockRef
 ir_block(struct ir *ir)
 {
@@ -282,10 +298,7 @@ ir_begin_likely_if(struct ir *ir, LLVMValueRef condition)
       LLVMValueAsMetadata(ir_int(ir, 32, 30)),
       LLVMValueAsMetadata(ir_int(ir, 32, 1)),
    };
-   LLVMMetadataRef node = LLVMMDNodeInContext2(ir->context, weights, ARRAY_SIZE(weights));
-   LLVMSetMetadata(LLVMGetBasicBlockTerminator(before),
-                   LLVMGetMDKindIDInContext(ir->context, "prof", 4),
-                   LLVMMetadataAsValue(ir->context, node));
+   set_metadata(ir, LLVMGetBasicBlockTerminator(before), "prof", weights, ARRAY_SIZE(weights));
    return branch;
 }
 

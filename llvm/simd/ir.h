@@ -132,6 +132,9 @@ void ir_store(struct ir *ir, LLVMValueRef pointer, LLVMValueRef value);
 LLVMValueRef ir_offset(struct ir *ir, LLVMValueRef pointer, LLVMValueRef bytes);
 LLVMValueRef ir_offset_imm(struct ir *ir, LLVMValueRef pointer, int64_t bytes);
 
+/* The operand may be NULL. */
+void ir_annotate(struct ir *ir, LLVMValueRef instr, const char *kind, LLVMValueRef operand);
+
 LLVMBasicBlockRef ir_block(struct ir *ir);
 /* Ends the current block with a branch to `block`, unless it has ended, and goes on there. */
 void ir_enter(struct ir *ir, LLVMBasicBlockRef block);

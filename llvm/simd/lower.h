@@ -20,8 +20,11 @@ bool simd_opt_nonnegative(nir_shader *nir);
  */
 bool simd_lower_scratch(nir_shader *nir, const struct gang *gang);
 
-/* Moves vectors of bytes and shorts as whole words, and stores without gaps. */
-bool simd_lower_accesses(nir_shader *nir);
+/* Merges a lane's neighbouring accesses, or splits one, whichever moves whole vectors. */
+bool simd_regroup_accesses(nir_shader *nir, const struct gang *gang);
+
+/* Moves vectors of bytes and shorts as whole words. */
+bool simd_move_as_words(nir_shader *nir);
 
 /* Turns global accesses into SSBO accesses, whose "buffer" is a 64-bit pointer
  * and whose offset is signed.

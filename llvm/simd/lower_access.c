@@ -70,7 +70,7 @@ move_as_words(nir_builder *b, nir_intrinsic_instr *intr, UNUSED void *data)
 }
 
 bool
-simd_lower_accesses(nir_shader *nir)
+simd_move_as_words(nir_shader *nir)
 {
    return nir_shader_intrinsics_pass(nir, move_as_words, nir_metadata_control_flow, NULL);
 }

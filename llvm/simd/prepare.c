@@ -58,32 +58,6 @@ optimize(nir_shader *nir)
    } while (progress);
 }
 
-static bool
-should_merge(UNUSED unsigned align_mul, UNUSED unsigned align_offset, unsigned bit_size,
-             unsigned num_components, int64_t hole_size, nir_intrinsic_instr *low,
-             UNUSED nir_intrinsic_instr *high, UNUSED void *data)
-{
-   bool is_load = nir_intrinsic_infos[low->intrinsic].has_dest;
-   nir_def *value = is_load ? &low->def : low->src[0].ssa;
-
-   /* Rounding a load up to a valid size would read what the kernel does not. */
-   return hole_size <= 0 && bit_size == value->bit_size && nir_num_components_valid(num_components);
-}
-
-static void
-lower_memory(nir_shader *nir, const struct gang *gang)
-{
-   const nir_load_store_vectorize_options merge = {
-      .callback = should_merge,
-      .modes = nir_var_mem_global | nir_var_mem_ssbo | nir_var_mem_shared,
-   };
-
-   NIR_PASS(_, nir, nir_opt_load_store_vectorize, &merge);
-   NIR_PASS(_, nir, nir_lower_wrmasks, NULL, NULL);
-   NIR_PASS(_, nir, simd_lower_scratch, gang);
-   NIR_PASS(_, nir, simd_lower_accesses);
-}
-
 static void
 lower_subgroups(nir_shader *nir, const struct gang *gang)
 {
@@ -168,7 +142,13 @@ simd_prepare(nir_shader *nir, const struct gang *gang)
    if (progress)
       optimize(nir);
 
-   lower_memory(nir, gang);
+   NIR_PASS(_, nir, nir_lower_wrmasks, NULL, NULL);
+   NIR_PASS(_, nir, simd_lower_scratch, gang);
+   scalarize(nir);
+   clean_up(nir);
+
+   NIR_PASS(_, nir, simd_regroup_accesses, gang);
+   NIR_PASS(_, nir, simd_move_as_words);
    scalarize(nir);
    clean_up(nir);
    close_loops(nir);

@@ -73,12 +73,11 @@ struct simd_request {
 };
 
 /* C library functions that code for an old processor may call. */
-#define SIMD_IMPORTS(X)                                                               \
-   X(memcpy)                                                                          \
-   X(memmove)                                                                         \
-   X(memset)                                                                          \
-   X(fma) X(fmaf) X(floor) X(floorf) X(ceil) X(ceilf) X(trunc) X(truncf) X(nearbyint) \
-      X(nearbyintf)
+#define SIMD_IMPORTS(X) \
+   X(memcpy)            \
+   X(memmove)           \
+   X(memset)            \
+   X(fma) X(fmaf) X(floor) X(floorf) X(ceil) X(ceilf) X(trunc) X(truncf) X(nearbyint) X(nearbyintf)
 
 /* Followed by image_size bytes of position-independent code and constants, to
  * be mapped at a page boundary, and then by listing_size bytes of text.

@@ -110,7 +110,7 @@ transfer_strided(struct emitter *e, struct transfer *t, LLVMValueRef first, int6
 static bool
 prefers_gather(const struct emitter *e, const struct transfer *t)
 {
-   return !t->is_store && e->gang->has_fast_gather && t->access->components == 1 &&
+   return !t->is_store && e->gang->isa >= SIMD_ISA_AVX2 && t->access->components == 1 &&
           t->access->element_bytes >= 4 && e->gang->lanes >= 8;
 }
 

@@ -15,6 +15,9 @@
 /* Up to this size, the processor overlaps one gang with the next by itself. */
 #define MAX_OVERLAPPED_SIZE 48
 
+/* Values in memory cost less than waiting for each result. */
+#define SPILL_TOLERANCE 2
+
 /* Private memory of a gang should stay in the first-level cache. */
 #define MAX_GANG_SCRATCH (24 * 1024)
 
@@ -40,7 +43,6 @@ gang_init(struct gang *gang, nir_shader *nir, const struct simd_request *request
 {
    *gang = (struct gang){.isa = request->isa, .key = request->key, .traits = simd_traits_of(nir)};
    gang->merges_groups = !simd_items_cooperate(gang->traits);
-   gang->has_fast_gather = gang->isa >= SIMD_ISA_AVX2 && debug_get_bool_option("SIMD_GATHER", true);
    set_width(gang, simd_isa_lanes(gang->isa), 1);
 }
 
@@ -142,7 +144,8 @@ choose_slices(struct gang gang, nir_shader *nir)
 
    unsigned registers = gang.isa == SIMD_ISA_AVX512 || DETECT_ARCH_AARCH64 ? 32 : 16;
    unsigned most = single.has_loops && !single.hot_loop_is_masked ? MAX_SLICES : 4;
-   most = MIN3(most, registers / pressure, DIV_ROUND_UP(available_items(&gang), gang.lanes));
+   most = MIN3(most, SPILL_TOLERANCE * registers / pressure,
+               DIV_ROUND_UP(available_items(&gang), gang.lanes));
    if (nir->scratch_size)
       most = MIN2(most, MAX_GANG_SCRATCH / gang.lanes / nir->scratch_size);
 

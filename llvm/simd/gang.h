@@ -20,7 +20,6 @@ struct gang {
    struct simd_key key;
    bool merges_groups;
    struct simd_traits traits;
-   bool has_fast_gather;
 
    unsigned lanes;
    unsigned slices;

@@ -155,7 +155,7 @@ check_pointer_arg(const struct kernel *kernel, cl_uint index, bool is_svm)
 
    const enum arg_kind kind = kernel->signature->args[index].kind;
    if (kind != ARG_GLOBAL && kind != ARG_CONSTANT)
-      return api_error(kernel, CL_INVALID_ARG_VALUE, "argument %u is not a global pointer", index);
+      return api_error(kernel, is_svm ? CL_INVALID_ARG_VALUE : CL_INVALID_ARG_INDEX, "argument %u is not a global pointer", index);
    return CL_SUCCESS;
 }
 

@@ -33,8 +33,7 @@ OPERATIONS: dict[str, tuple[Operation, float]] = {
     "Sobel": (lambda m: cv2.Sobel(real(m), cv2.CV_32F, 1, 0), 0.02),
     "erode": (lambda m: cv2.erode(m, SQUARE), 0),
     "resize": (lambda m: cv2.resize(m, (1000, 333)), 1),
-    "warpAffine": (lambda m: cv2.warpAffine(
-        m, WARP, (640, 480), borderMode=cv2.BORDER_REPLICATE), 2),
+    "warpAffine": (lambda m: cv2.warpAffine(m, WARP, (640, 480)), 2),
     "pyrDown": (cv2.pyrDown, 1),
     "transpose": (cv2.transpose, 0),
     "equalizeHist": (lambda m: cv2.equalizeHist(cv2.extractChannel(m, 0)), 1),

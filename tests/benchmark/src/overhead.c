@@ -13,13 +13,6 @@
 #define MIN_BATCHES    3
 #define MAX_BATCHES    15
 
-static const struct overhead_case *const lists[] = {
-   launch_cases,
-   event_cases,
-   memory_cases,
-   bulk_cases,
-};
-
 static const char *device;
 
 /* Doubles the batch until it lasts long enough twice in a row, so that one
@@ -86,8 +79,8 @@ main(int argc, char **argv)
       }
    }
 
-   for (unsigned i = 0; i < ARRAY_SIZE(lists); i++) {
-      for (const struct overhead_case *c = lists[i]; c->name; c++) {
+   for (unsigned i = 0; case_lists[i]; i++) {
+      for (const struct overhead_case *c = case_lists[i]; c->name; c++) {
          if (only && strcmp(only, c->name))
             continue;
          found = true;

@@ -38,6 +38,10 @@ struct overhead_case {
 
 /* Each list ends with an empty entry. */
 extern const struct overhead_case launch_cases[], event_cases[], memory_cases[], bulk_cases[];
+extern const struct overhead_case transfer_cases[], pipe_cases[];
+
+/* Those of this program, then NULL. */
+extern const struct overhead_case *const case_lists[];
 
 void rig_open(struct rig *rig, const char *device);
 void rig_check_and_close(struct rig *rig);

@@ -1,0 +1,7 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The cases of the features program, which is otherwise the overhead program. */
+
+#include "overhead.h"
+
+const struct overhead_case *const case_lists[] = {transfer_cases, pipe_cases, NULL};

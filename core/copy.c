@@ -4,6 +4,7 @@
 
 #include "util/u_inlines.h"
 
+#include "core/host_work.h"
 #include "core/staging.h"
 
 static bool
@@ -64,49 +65,6 @@ copy_buffer_range(struct pipe_context *pipe, struct pipe_resource *dst, size_t d
    pipe->resource_copy_region(pipe, dst, 0, dst_offset, 0, 0, src, 0, &box);
 }
 
-struct pipe_resource *
-host_window_create(struct pipe_screen *screen, size_t address, size_t size, unsigned bind)
-{
-   const struct pipe_resource template = {
-      .target = PIPE_BUFFER,
-      .format = PIPE_FORMAT_R8_UNORM,
-      .width0 = size,
-      .height0 = 1,
-      .depth0 = 1,
-      .array_size = 1,
-      .bind = bind,
-   };
-   return screen->resource_from_user_memory(screen, &template, host_pointer(address));
-}
-
-void
-host_work_run(struct channel *channel, void (*work)(void *data), void *data)
-{
-   if (channel->device->caps.completion == SCREEN_COMPLETES_IN_CALL)
-      work(data);
-   else
-      channel->pipe->callback(channel->pipe, work, data, true);
-}
-
-static bool
-copy_through_windows(struct pipe_context *pipe, size_t dst, size_t src, size_t size)
-{
-   bool ok = true;
-
-   for (size_t done = 0; done < size && ok; done += HOST_WINDOW_MAX_SIZE) {
-      const size_t part = MIN2(size - done, HOST_WINDOW_MAX_SIZE);
-      struct pipe_resource *to = host_window_create(pipe->screen, dst + done, part, 0);
-      struct pipe_resource *from = host_window_create(pipe->screen, src + done, part, 0);
-
-      ok = to && from;
-      if (ok)
-         copy_buffer_range(pipe, to, 0, from, 0, part);
-      pipe_resource_reference(&to, NULL);
-      pipe_resource_reference(&from, NULL);
-   }
-   return ok;
-}
-
 static void
 run_host_copy(void *data)
 {
@@ -118,16 +76,10 @@ static void
 issue_host_copy(struct copy *copy, struct channel *channel)
 {
    const struct layout dst = copy->dst.layout, src = copy->src.layout;
-   const struct region region = join_rows(dst, src, copy->region);
-   bool issued = host_work_is_large(channel, region.width);
 
-   for (size_t row = 0; issued && row < region.height * region.depth; row++) {
-      issued = copy_through_windows(channel->pipe, layout_row(dst, region, row),
-                                    layout_row(src, region, row), region.width);
-   }
-
-   /* This needs no memory, so it also finishes a large copy that ran out. */
-   if (!issued)
+   if (region_bytes(copy->region) < HOST_WORK_LARGE ||
+       !host_move_delegate(channel,
+                           (struct host_move){dst, src, join_rows(dst, src, copy->region)}))
       host_work_run(channel, run_host_copy, copy);
 }
 

@@ -77,23 +77,6 @@ host_pointer(size_t address)
 
 void texture_box(const struct location *texture, struct region region, struct pipe_box *box);
 
-/* A buffer over host memory that the device can address. Returns NULL when out of memory. */
-struct pipe_resource *host_window_create(struct pipe_screen *screen, size_t address, size_t size,
-                                         unsigned bind);
-
-/* Gallium's sizes are 32 bits wide, so larger ranges take several windows. */
-#define HOST_WINDOW_MAX_SIZE ((size_t)1 << 30)
-
-/* Whether the driver, with all its cores, is quicker than one thread at moving this much. */
-static inline bool
-host_work_is_large(const struct channel *channel, size_t size)
-{
-   return size >= (256 << 10) && channel->device->caps.completion != SCREEN_COMPLETES_IN_CALL;
-}
-
-/* Has the host run a function in order with the work of a device that has host_addresses. */
-void host_work_run(struct channel *channel, void (*work)(void *data), void *data);
-
 void copy_buffer_range(struct pipe_context *pipe, struct pipe_resource *dst, size_t dst_offset,
                        struct pipe_resource *src, size_t src_offset, size_t size);
 

@@ -4,6 +4,8 @@
 
 #include "util/u_inlines.h"
 
+#include "core/host_work.h"
+
 /* Small enough to stay in the first-level cache while it is copied over the rest. */
 #define HOST_SEED_SIZE 8192
 
@@ -35,32 +37,17 @@ run_host_fill(void *data)
    }
 }
 
-static bool
-fill_through_windows(const struct fill *fill, struct pipe_context *pipe, size_t dst, size_t size)
-{
-   for (size_t done = 0; done < size; done += HOST_WINDOW_MAX_SIZE) {
-      const size_t part = MIN2(size - done, HOST_WINDOW_MAX_SIZE);
-      struct pipe_resource *window = host_window_create(pipe->screen, dst + done, part, 0);
-      if (!window)
-         return false;
-
-      pipe->clear_buffer(pipe, window, 0, part, fill->pattern, (int)fill->pattern_size);
-      pipe_resource_reference(&window, NULL);
-   }
-   return true;
-}
-
 static void
 fill_host(struct fill *fill, struct channel *channel)
 {
-   const struct region region = fill->region;
-   bool issued = host_work_is_large(channel, region.width);
+   const struct host_move move = {
+      .dst = fill->dst.layout,
+      .region = fill->region,
+      .pattern = fill->pattern,
+      .pattern_size = fill->pattern_size,
+   };
 
-   for (size_t row = 0; issued && row < region.height * region.depth; row++) {
-      issued = fill_through_windows(fill, channel->pipe, layout_row(fill->dst.layout, region, row),
-                                    region.width);
-   }
-   if (!issued)
+   if (!host_move_delegate(channel, move))
       host_work_run(channel, run_host_fill, fill);
 }
 

@@ -5,6 +5,7 @@
 #include "util/u_inlines.h"
 #include "util/u_sampler.h"
 
+#include "core/host_work.h"
 #include "core/image_format.h"
 
 enum pipe_texture_target
@@ -106,38 +107,6 @@ image_create_texture(const struct memory *image, struct device *device)
    return device->screen->resource_create(device->screen, &template);
 }
 
-static bool
-texture_has_pitch(struct pipe_resource *texture, enum pipe_resource_param param, size_t pitch)
-{
-   struct pipe_screen *screen = texture->screen;
-   uint64_t value;
-
-   return screen->resource_get_param(screen, NULL, texture, 0, 0, 0, param, 0, &value) &&
-          value == pitch;
-}
-
-/* The driver chooses a texture's pitches, so this works only if it chooses the image's. */
-static struct pipe_resource *
-create_texture_window(const struct memory *image, struct device *device, void *data)
-{
-   const struct image_layout *layout = &image->image;
-   const struct pipe_resource template = texture_template(image, device);
-
-   struct pipe_resource *texture =
-      device->screen->resource_from_user_memory(device->screen, &template, data);
-   if (!texture)
-      return NULL;
-
-   const enum pipe_resource_param row_param = template.target == PIPE_TEXTURE_1D_ARRAY
-                                                 ? PIPE_RESOURCE_PARAM_LAYER_STRIDE
-                                                 : PIPE_RESOURCE_PARAM_STRIDE;
-   if ((layout->extent[1] > 1 && !texture_has_pitch(texture, row_param, layout->row_pitch)) ||
-       (layout->extent[2] > 1 &&
-        !texture_has_pitch(texture, PIPE_RESOURCE_PARAM_LAYER_STRIDE, layout->slice_pitch)))
-      pipe_resource_reference(&texture, NULL);
-   return texture;
-}
-
 /* Gallium can also view a buffer as a 1D or 2D image, with a pitch of our choice. */
 static bool
 can_view_as_buffer(const struct memory *image, const struct device *device)
@@ -159,8 +128,11 @@ image_open_window(struct memory *image, struct device *device)
    if (image_check_device(image, device, 0))
       return false;
 
-   if (!*window && image->type != CL_MEM_OBJECT_IMAGE1D_BUFFER)
-      *window = create_texture_window(image, device, data);
+   if (!*window && image->type != CL_MEM_OBJECT_IMAGE1D_BUFFER) {
+      const struct pipe_resource template = texture_template(image, device);
+      *window =
+         host_texture_create(device->screen, &template, image_layout_at(image, (size_t)data));
+   }
    if (!*window && can_view_as_buffer(image, device)) {
       *window =
          host_window_create(device->screen, (size_t)data, image->size, image_binds(image, device));

@@ -5,6 +5,7 @@
 #include "util/pipe_layout.h"
 #include "util/u_inlines.h"
 
+#include "core/host_work.h"
 #include "core/image.h"
 #include "core/map.h"
 #include "core/svm.h"
@@ -129,6 +130,17 @@ set_only_replica(struct memory *root, uint32_t replica)
    root->only_segment.replicas = root->valid = root->exclusive = replica;
 }
 
+static cl_int
+copy_to_host_replica(const struct memory *root, struct location replica, struct location data,
+                     struct region region)
+{
+   if (region_bytes(region) >= HOST_WORK_LARGE)
+      return copy_now(memory_first_device(root, root->host_devices), replica, data, region);
+
+   copy_on_host(replica.layout, data.layout, region);
+   return CL_SUCCESS;
+}
+
 cl_int
 memory_init_storage(struct memory *root, void *host_ptr, size_t row_pitch, size_t slice_pitch)
 {
@@ -147,11 +159,10 @@ memory_init_storage(struct memory *root, void *host_ptr, size_t row_pitch, size_
 
    if (root->host_devices) {
       replica.layout.offset = (size_t)root->host;
-      if (host_ptr && host_ptr != root->host)
-         copy_on_host(replica.layout, data.layout, region);
       if (host_ptr || root->host_devices == context->root_mask)
          set_only_replica(root, REPLICA_HOST);
-      return CL_SUCCESS;
+      return host_ptr && host_ptr != root->host ? copy_to_host_replica(root, replica, data, region)
+                                                : CL_SUCCESS;
    }
 
    if (root->host != host_ptr) {

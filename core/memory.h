@@ -188,6 +188,9 @@ cl_int memory_init_storage(struct memory *root, void *host_ptr, size_t row_pitch
 /* The same for a pipe. Only devices that work on the host replica have pipes. */
 cl_int memory_init_pipe(struct memory *root, cl_uint packet_size, cl_uint max_packets);
 
+/* The first root device of the context whose index is in the mask. There must be one. */
+struct device *memory_first_device(const struct memory *root, uint32_t indices);
+
 /* With the root's lock held, or before anyone else has it. */
 cl_int memory_allocate_host(struct memory *root);
 cl_int memory_allocate_on_device(struct memory *root, struct device *device);

@@ -94,12 +94,12 @@ publish_summary(struct memory *root)
                 root->num_segments == 1 && util_is_power_of_two_nonzero(valid) ? valid : 0);
 }
 
-static struct device *
-replica_device(const struct memory *root, uint32_t replicas)
+struct device *
+memory_first_device(const struct memory *root, uint32_t indices)
 {
    struct device *const *device = root->base.context->devices;
 
-   while (!(replicas & BITFIELD_BIT((*device)->index)))
+   while (!(indices & BITFIELD_BIT((*device)->index)))
       device++;
    return (*device)->root;
 }
@@ -135,7 +135,7 @@ segment_fetch(struct memory *root, unsigned i, struct device *device)
    host.layout.offset += (size_t)root->host;
 
    if (!(segment->replicas & REPLICA_HOST)) {
-      struct device *owner = replica_device(root, segment->replicas);
+      struct device *owner = memory_first_device(root, segment->replicas);
 
       error =
          copy_now(owner, host, (struct location){root->resources[owner->index], layout}, region);

@@ -77,11 +77,12 @@ TEST(sizes_that_overflow_are_refused)
    CHECK_EQ(clEnqueueReadBuffer(queue, buffer, true, SIZE_MAX, 2, data, 0, NULL, NULL),
             CL_INVALID_VALUE);
    CHECK_EQ(clEnqueueFillBuffer(queue, buffer, data, 3, 0, 6, 0, NULL, NULL), CL_INVALID_VALUE);
-   CHECK_EQ(clEnqueueReadBufferRect(queue, buffer, true, far, zero, region, 0, 0, 0, 0, data, 0, NULL,
-                                    NULL),
+   CHECK_EQ(clEnqueueReadBufferRect(queue, buffer, true, far, zero, region, 0, 0, 0, 0, data, 0,
+                                    NULL, NULL),
             CL_INVALID_VALUE);
-   CHECK_EQ(clEnqueueCopyBufferRect(queue, buffer, buffer, zero, zero, huge, 0, 0, 0, 0, 0, NULL, NULL),
-            CL_INVALID_VALUE);
+   CHECK_EQ(
+      clEnqueueCopyBufferRect(queue, buffer, buffer, zero, zero, huge, 0, 0, 0, 0, 0, NULL, NULL),
+      CL_INVALID_VALUE);
 }
 
 TEST(rectangles_may_interleave_but_not_overlap)
@@ -91,13 +92,33 @@ TEST(rectangles_may_interleave_but_not_overlap)
    cl_mem buffer = fixture_buffer(sizeof(data), data);
    const size_t left[3] = {0}, middle[3] = {1}, right[3] = {2}, region[3] = {2, 2, 1};
 
-   CHECK_EQ(clEnqueueCopyBufferRect(queue, buffer, buffer, left, middle, region, 4, 0, 4, 0, 0, NULL,
-                                    NULL),
+   CHECK_EQ(clEnqueueCopyBufferRect(queue, buffer, buffer, left, middle, region, 4, 0, 4, 0, 0,
+                                    NULL, NULL),
             CL_MEM_COPY_OVERLAP);
    CHECK_CL(clEnqueueCopyBufferRect(queue, buffer, buffer, left, right, region, 4, 0, 4, 0, 0, NULL,
                                     NULL));
    fixture_read(buffer, data, sizeof(data));
    CHECK_STR(data, "ababcdcd");
+}
+
+TEST(large_rectangles_leave_their_gaps)
+{
+   enum {
+      PITCH = 13,
+      WIDTH = 8,
+      ROWS = 70001,
+      SIZE = PITCH * ROWS
+   };
+   static uint8_t data[SIZE], got[SIZE];
+   const size_t corner[3] = {0}, region[3] = {WIDTH, ROWS, 1};
+
+   cl_mem buffer = fixture_buffer(SIZE, NULL);
+   test_random_fill(data, SIZE);
+   CHECK_CL(clEnqueueWriteBufferRect(fixture_get()->queue, buffer, false, corner, corner, region,
+                                     PITCH, 0, 0, 0, data, 0, NULL, NULL));
+   fixture_read(buffer, got, SIZE);
+   for (size_t i = 0; i < SIZE; i++)
+      CHECK_EQ(got[i], i % PITCH < WIDTH ? data[i / PITCH * WIDTH + i % PITCH] : 0);
 }
 
 TEST(a_map_waits_for_its_dependencies)
@@ -108,7 +129,8 @@ TEST(a_map_waits_for_its_dependencies)
    cl_uint count;
 
    CHECK_CL(clEnqueueWriteBuffer(f->queue, buffer, false, 0, 4, "new", 1, &gate, NULL));
-   char *map = clEnqueueMapBuffer(f->queue, buffer, false, CL_MAP_READ, 0, 4, 0, NULL, &mapped, NULL);
+   char *map =
+      clEnqueueMapBuffer(f->queue, buffer, false, CL_MAP_READ, 0, 4, 0, NULL, &mapped, NULL);
    CHECK_CL(clSetUserEventStatus(gate, CL_COMPLETE));
    CHECK_CL(clWaitForEvents(1, &mapped));
    CHECK_STR(map, "new");
@@ -151,7 +173,9 @@ TEST(device_memory_starts_cleared)
    if (!fixture_device_is("zink"))
       test_skip("the device works on the process's own memory");
 
-   enum { SIZE = 5003 };
+   enum {
+      SIZE = 5003
+   };
    static char data[SIZE], zeros[SIZE];
    struct fixture *f = fixture_get();
 
@@ -168,9 +192,11 @@ TEST(device_memory_starts_cleared)
 
 TEST(a_kernel_may_read_a_little_past_the_end)
 {
-   cl_kernel kernel = fixture_kernel(
-      CL_SOURCE(kernel void k(global uchar *p, ulong n) { p[0] = p[n + 15] | 0xff; p[1] = p[n]; }),
-      NULL);
+   cl_kernel kernel = fixture_kernel(CL_SOURCE(kernel void k(global uchar * p, ulong n) {
+                                        p[0] = p[n + 15] | 0xff;
+                                        p[1] = p[n];
+                                     }),
+                                     NULL);
 
    for (cl_ulong size = 4096; size <= 8 << 20; size *= 2) {
       cl_mem buffer = clCreateBuffer(fixture_get()->context, 0, size, NULL, NULL);
@@ -187,7 +213,9 @@ TEST(a_kernel_may_read_a_little_past_the_end)
 
 TEST(a_kernel_reaches_the_end_of_five_gibibytes)
 {
-   enum { COUNT = 256 };
+   enum {
+      COUNT = 256
+   };
    const cl_ulong size = (cl_ulong)5 << 30, first = size / sizeof(cl_int) - COUNT;
    if (fixture_device_value(CL_DEVICE_MAX_MEM_ALLOC_SIZE) < size)
       test_skip("the device has too little memory");
@@ -202,8 +230,8 @@ TEST(a_kernel_reaches_the_end_of_five_gibibytes)
    const cl_int pattern = 21;
    cl_int data[COUNT];
 
-   CHECK_CL(clEnqueueFillBuffer(f->queue, buffer, &pattern, sizeof(pattern), size - (1 << 20), 1 << 20,
-                                0, NULL, NULL));
+   CHECK_CL(clEnqueueFillBuffer(f->queue, buffer, &pattern, sizeof(pattern), size - (1 << 20),
+                                1 << 20, 0, NULL, NULL));
    SET_ARG(kernel, 0, buffer);
    SET_ARG(kernel, 1, first);
    fixture_launch(kernel, COUNT, 0);
@@ -218,9 +246,11 @@ TEST(device_addresses_are_what_kernels_see)
    fixture_require_extension("cl_ext_buffer_device_address");
 
    const cl_mem_properties properties[] = {CL_MEM_DEVICE_PRIVATE_ADDRESS, CL_TRUE, 0};
-   cl_mem parent = clCreateBufferWithProperties(fixture_get()->context, properties, 0, 256, NULL, NULL);
+   cl_mem parent =
+      clCreateBufferWithProperties(fixture_get()->context, properties, 0, 256, NULL, NULL);
    cl_mem child = sub_buffer(parent, 0, 128, 8, CL_SUCCESS);
-   cl_kernel kernel = fixture_kernel(CL_SOURCE(kernel void k(global ulong *p) { *p = (ulong)p; }), NULL);
+   cl_kernel kernel =
+      fixture_kernel(CL_SOURCE(kernel void k(global ulong * p) { *p = (ulong)p; }), NULL);
    cl_ulong address, seen;
 
    CHECK_CL(clGetMemObjectInfo(child, CL_MEM_DEVICE_ADDRESS, sizeof(address), &address, NULL));

@@ -6,6 +6,7 @@ import re
 import statistics
 from argparse import Namespace
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple, Optional
 
 from .implementation import Implementation, Result
@@ -44,11 +45,12 @@ def interleave(name: str, impls: list[Implementation], rounds: int,
     return Row(name, results, samples)
 
 
-def overhead(impls: list[Implementation], options: Namespace) -> Iterator[Row]:
-    for name in impls[0].execute('overhead', '--list').stdout.split():
+def operations(program: str, impls: list[Implementation],
+               options: Namespace) -> Iterator[Row]:
+    for name in impls[0].execute(program, '--list').stdout.split():
         if re.search(options.only, name):
             yield interleave(name, impls, options.rounds,
-                             lambda impl: impl.run('overhead', name))
+                             lambda impl: impl.run(program, name))
 
 
 def startup(impls: list[Implementation], options: Namespace) -> Iterator[Row]:
@@ -110,4 +112,10 @@ def kernels(impls: list[Implementation], options: Namespace) -> Iterator[Row]:
         (options.scratch / f'{path.stem}.bin').unlink(missing_ok=True)
 
 
-GROUPS = {'overhead': overhead, 'startup': startup, 'kernels': kernels}
+GROUPS: dict[str, Callable[[list[Implementation], Namespace],
+                           Iterator[Row]]] = {
+    'overhead': partial(operations, 'overhead'),
+    'startup': startup,
+    'kernels': kernels,
+    'features': partial(operations, 'features'),
+}

@@ -71,7 +71,8 @@ run(struct rig *rig, unsigned n)
    const double start = now();
 
    for (unsigned i = 0; i < 2 * n; i++)
-      CHECK(clEnqueueNDRangeKernel(rig->dev.queue, kernels[i % 2], 1, NULL, &items, &group, 0, NULL, NULL));
+      CHECK(clEnqueueNDRangeKernel(rig->dev.queue, kernels[i % 2], 1, NULL, &items, &group, 0, NULL,
+                                   NULL));
    CHECK(clFinish(rig->dev.queue));
    rounds += n;
    return now() - start;
@@ -80,7 +81,8 @@ run(struct rig *rig, unsigned n)
 static void
 check(struct rig *rig)
 {
-   CHECK(clEnqueueReadBuffer(rig->dev.queue, counts, CL_TRUE, 0, sizeof(seen), seen, 0, NULL, NULL));
+   CHECK(
+      clEnqueueReadBuffer(rig->dev.queue, counts, CL_TRUE, 0, sizeof(seen), seen, 0, NULL, NULL));
    for (unsigned i = 0; i < PACKETS; i++)
       expect_word(seen[i], rounds);
 }

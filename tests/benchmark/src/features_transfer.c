@@ -40,7 +40,8 @@ prepare(struct rig *rig, size_t pixels)
    for (unsigned i = 0; i < 2; i++) {
       cl_int error;
       buffers[i] = make_buffer(&rig->dev, CL_MEM_COPY_HOST_PTR, size, i ? result : source);
-      images[i] = clCreateImage(context, CL_MEM_COPY_HOST_PTR, &format, &desc, i ? result : source, &error);
+      images[i] =
+         clCreateImage(context, CL_MEM_COPY_HOST_PTR, &format, &desc, i ? result : source, &error);
       CHECK(error);
    }
 }
@@ -76,7 +77,8 @@ in_buffer(struct rig *rig)
 static void
 in_image(struct rig *rig)
 {
-   CHECK(clEnqueueReadImage(queue, images[1], CL_TRUE, corner, in_pixels, pitch, 0, result, 0, NULL, NULL));
+   CHECK(clEnqueueReadImage(queue, images[1], CL_TRUE, corner, in_pixels, pitch, 0, result, 0, NULL,
+                            NULL));
    in_result(rig);
 }
 
@@ -98,31 +100,36 @@ in_svm(struct rig *rig)
 static void
 rect_write(void)
 {
-   CHECK(clEnqueueWriteBufferRect(queue, buffers[1], CL_TRUE, corner, corner, in_bytes, pitch, 0, pitch, 0, source, 0, NULL, NULL));
+   CHECK(clEnqueueWriteBufferRect(queue, buffers[1], CL_TRUE, corner, corner, in_bytes, pitch, 0,
+                                  pitch, 0, source, 0, NULL, NULL));
 }
 
 static void
 rect_read(void)
 {
-   CHECK(clEnqueueReadBufferRect(queue, buffers[0], CL_TRUE, corner, corner, in_bytes, pitch, 0, pitch, 0, result, 0, NULL, NULL));
+   CHECK(clEnqueueReadBufferRect(queue, buffers[0], CL_TRUE, corner, corner, in_bytes, pitch, 0,
+                                 pitch, 0, result, 0, NULL, NULL));
 }
 
 static void
 rect_copy(void)
 {
-   CHECK(clEnqueueCopyBufferRect(queue, buffers[0], buffers[1], corner, corner, in_bytes, pitch, 0, pitch, 0, 0, NULL, NULL));
+   CHECK(clEnqueueCopyBufferRect(queue, buffers[0], buffers[1], corner, corner, in_bytes, pitch, 0,
+                                 pitch, 0, 0, NULL, NULL));
 }
 
 static void
 image_write(void)
 {
-   CHECK(clEnqueueWriteImage(queue, images[1], CL_TRUE, corner, in_pixels, pitch, 0, source, 0, NULL, NULL));
+   CHECK(clEnqueueWriteImage(queue, images[1], CL_TRUE, corner, in_pixels, pitch, 0, source, 0,
+                             NULL, NULL));
 }
 
 static void
 image_read(void)
 {
-   CHECK(clEnqueueReadImage(queue, images[0], CL_TRUE, corner, in_pixels, pitch, 0, result, 0, NULL, NULL));
+   CHECK(clEnqueueReadImage(queue, images[0], CL_TRUE, corner, in_pixels, pitch, 0, result, 0, NULL,
+                            NULL));
 }
 
 static void
@@ -140,8 +147,10 @@ image_fill(void)
 static void
 image_via_buffer(void)
 {
-   CHECK(clEnqueueCopyImageToBuffer(queue, images[0], buffers[1], corner, in_pixels, 0, 0, NULL, NULL));
-   CHECK(clEnqueueCopyBufferToImage(queue, buffers[1], images[1], 0, corner, in_pixels, 0, NULL, NULL));
+   CHECK(clEnqueueCopyImageToBuffer(queue, images[0], buffers[1], corner, in_pixels, 0, 0, NULL,
+                                    NULL));
+   CHECK(clEnqueueCopyBufferToImage(queue, buffers[1], images[1], 0, corner, in_pixels, 0, NULL,
+                                    NULL));
 }
 
 static void
@@ -157,7 +166,8 @@ image_map(void)
 {
    size_t row_pitch;
    cl_int error;
-   cl_uint *map = clEnqueueMapImage(queue, images[0], CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, corner, in_pixels, &row_pitch, NULL, 0, NULL, NULL, &error);
+   cl_uint *map = clEnqueueMapImage(queue, images[0], CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, corner,
+                                    in_pixels, &row_pitch, NULL, 0, NULL, NULL, &error);
    check_and_unmap(images[0], map, error);
 }
 
@@ -165,7 +175,8 @@ static void
 map_and_release(cl_mem buffer, cl_int error)
 {
    CHECK(error);
-   cl_uint *map = clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size, 0, NULL, NULL, &error);
+   cl_uint *map = clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, size, 0,
+                                     NULL, NULL, &error);
    check_and_unmap(buffer, map, error);
    CHECK(clReleaseMemObject(buffer));
 }
@@ -211,26 +222,27 @@ repeat(void (*operation)(void), unsigned n)
    return now() - start;
 }
 
-#define OPERATIONS(X) \
-   X(rect_write, in_buffer) \
-   X(rect_read, in_result) \
-   X(rect_copy, in_buffer) \
-   X(image_write, in_image) \
-   X(image_read, in_result) \
-   X(image_copy, in_image) \
-   X(image_fill, filled_image) \
+#define OPERATIONS(X)            \
+   X(rect_write, in_buffer)      \
+   X(rect_read, in_result)       \
+   X(rect_copy, in_buffer)       \
+   X(image_write, in_image)      \
+   X(image_read, in_result)      \
+   X(image_copy, in_image)       \
+   X(image_fill, filled_image)   \
    X(image_via_buffer, in_image) \
-   X(image_map, NULL) \
-   X(sub_buffer_map, NULL) \
-   X(buffer_from_host, NULL) \
+   X(image_map, NULL)            \
+   X(sub_buffer_map, NULL)       \
+   X(buffer_from_host, NULL)     \
    X(svm_life, in_svm)
 
-#define DEFINE_RUN(name, check) \
+#define DEFINE_RUN(name, check)                          \
    static double run_##name(struct rig *rig, unsigned n) \
-   { \
-      return repeat(name, n); \
+   {                                                     \
+      return repeat(name, n);                            \
    }
 OPERATIONS(DEFINE_RUN)
 
-#define CASES(name, check) {#name "_small", run_##name, small, check}, {#name "_large", run_##name, large, check},
+#define CASES(name, check) \
+   {#name "_small", run_##name, small, check}, {#name "_large", run_##name, large, check},
 const struct overhead_case transfer_cases[] = {OPERATIONS(CASES){0}};

@@ -2,4 +2,5 @@
 
 #include "overhead.h"
 
-const struct overhead_case *const case_lists[] = {launch_cases, event_cases, memory_cases, bulk_cases, NULL};
+const struct overhead_case *const case_lists[] = {launch_cases, event_cases, memory_cases,
+                                                  bulk_cases, NULL};

@@ -8,6 +8,7 @@
 #include "pipe/p_context.h"
 #include "pipe/p_screen.h"
 #include "util/float_state.h"
+#include "util/os_time.h"
 #include "util/u_debug.h"
 
 #include "core/device.h"
@@ -59,6 +60,8 @@ hear_driver(void *data, unsigned *id, enum util_debug_type type, const char *for
       channel->error = CL_OUT_OF_RESOURCES;
    else if (type == UTIL_DEBUG_TYPE_OUT_OF_MEMORY)
       channel->error = CL_OUT_OF_HOST_MEMORY;
+   else if (type == UTIL_DEBUG_TYPE_SHADER_INFO)
+      channel->clock.compiled = os_time_get_nano();
    vsnprintf(channel->message, sizeof(channel->message), format, args);
 }
 

@@ -107,6 +107,7 @@ timestamps_begin(struct timestamps *times, struct channel *channel, bool idle)
 void
 timestamps_end(struct timestamps *times, struct channel *channel)
 {
+   times->start = MAX2(times->start, channel->clock.compiled);
    if (times->queries)
       channel->pipe->end_query(channel->pipe, times->queries->end);
 }
@@ -151,8 +152,11 @@ timestamps_resolve(struct timestamps *times, struct channel *channel)
    if (pipe->get_query_result(pipe, pair->start, true, &start) &&
        pipe->get_query_result(pipe, pair->end, true, &end)) {
       const int64_t limit = (int64_t)(times->end - times->submit);
-      const int64_t from = since_submit(pipe->screen, pair, start.u64);
       const int64_t to = since_submit(pipe->screen, pair, end.u64);
+      int64_t from = since_submit(pipe->screen, pair, start.u64);
+
+      if (times->start > times->submit)
+         from = MAX2(from, (int64_t)(times->start - times->submit));
 
       /* The duration is exact but the calibration is not, so move it into the host's bounds. */
       const int64_t duration = CLAMP(to - from, 0, limit);

@@ -23,6 +23,9 @@ struct channel_clock {
    /* The two clocks, read together. */
    uint64_t host, device;
    struct query_pair *spare_queries;
+
+   /* When the driver last finished compiling, which is no part of a kernel's running time. */
+   uint64_t compiled;
 };
 
 /* The channel's owner calls these around a command. `idle` says that the device has nothing of

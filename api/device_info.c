@@ -8,10 +8,17 @@
 #include "util/u_endian.h"
 
 #include "api/platform.h"
+#include "core/spirv_support.h"
 
 /* Newer than Mesa's copy of the headers. */
 #ifndef CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR
 #define CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR 0x129A
+#endif
+
+#ifndef CL_DEVICE_SPIRV_EXTENSIONS_KHR
+#define CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR 0x12B9
+#define CL_DEVICE_SPIRV_EXTENSIONS_KHR                0x12BA
+#define CL_DEVICE_SPIRV_CAPABILITIES_KHR              0x12BB
 #endif
 
 #define PIPE_MAX_ARGS 16
@@ -24,6 +31,12 @@ struct number {
 #define NUMBER(type, value) ((struct number){sizeof(type), value})
 #define NO_NUMBER           ((struct number){0})
 
+static cl_version
+numeric_version(unsigned version)
+{
+   return CL_MAKE_VERSION(version / 100, version / 10 % 10, 0);
+}
+
 static struct number
 identity_number(const struct device *device, cl_device_info name)
 {
@@ -33,7 +46,7 @@ identity_number(const struct device *device, cl_device_info name)
    case CL_DEVICE_VENDOR_ID:
       return NUMBER(cl_uint, device->identity.vendor_id);
    case CL_DEVICE_NUMERIC_VERSION:
-      return NUMBER(cl_version, API_VERSION);
+      return NUMBER(cl_version, numeric_version(device->root->version));
    case CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR:
       return NUMBER(cl_version, CL_MAKE_VERSION(1, 2, 0));
    case CL_DEVICE_AVAILABLE:
@@ -316,13 +329,33 @@ find_number(const struct device *device, cl_device_info name)
 }
 
 static cl_int
+info_c_versions(const struct info *info, const struct device *device)
+{
+   static const unsigned known[] = {100, 110, 120, 200, 300, 310};
+   cl_name_version versions[ARRAY_SIZE(known)];
+   unsigned count = 0;
+
+   for (unsigned i = 0; i < ARRAY_SIZE(known); i++) {
+      if (device_has_opencl_c(device, known[i]))
+         versions[count++] = (cl_name_version){numeric_version(known[i]), "OpenCL C"};
+   }
+   return info_array(info, versions, count);
+}
+
+static cl_int
+info_spirv_support(const struct info *info, const struct device *device, cl_device_info name)
+{
+   struct spirv_support support;
+
+   spirv_support_get(device, &support);
+   if (name == CL_DEVICE_SPIRV_EXTENSIONS_KHR)
+      return info_array(info, support.extensions, support.num_extensions);
+   return info_array(info, support.capabilities, support.num_capabilities);
+}
+
+static cl_int
 language_info(const struct device *device, cl_device_info name, const struct info *info)
 {
-   static const cl_name_version c_versions[] = {
-      {CL_MAKE_VERSION(1, 0, 0), "OpenCL C"}, {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
-      {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"}, {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"},
-      {CL_MAKE_VERSION(2, 0, 0), "OpenCL C"},
-   };
    static const cl_name_version ils[] = {
       {CL_MAKE_VERSION(1, 0, 0), "SPIR-V"}, {CL_MAKE_VERSION(1, 1, 0), "SPIR-V"},
       {CL_MAKE_VERSION(1, 2, 0), "SPIR-V"}, {CL_MAKE_VERSION(1, 3, 0), "SPIR-V"},
@@ -333,7 +366,12 @@ language_info(const struct device *device, cl_device_info name, const struct inf
    case CL_DEVICE_OPENCL_C_VERSION:
       return info_string(info, "OpenCL C 1.2 ");
    case CL_DEVICE_OPENCL_C_ALL_VERSIONS:
-      return info_array(info, c_versions, ARRAY_SIZE(c_versions) - !device_has_opencl_c_2(device));
+      return info_c_versions(info, device);
+   case CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS_KHR:
+      return info_value(info, const char *, "OpenCL.std");
+   case CL_DEVICE_SPIRV_EXTENSIONS_KHR:
+   case CL_DEVICE_SPIRV_CAPABILITIES_KHR:
+      return info_spirv_support(info, device, name);
    case CL_DEVICE_OPENCL_C_FEATURES:
       return info_array(info, device->c_features.names, device->c_features.count);
    case CL_DEVICE_EXTENSIONS:
@@ -375,7 +413,8 @@ identity_info(const struct device *device, cl_device_info name, const struct inf
    case CL_DEVICE_PROFILE:
       return info_string(info, "FULL_PROFILE");
    case CL_DEVICE_VERSION:
-      return info_string(info, API_VERSION_STRING);
+      return info_string(info,
+                         device->root->version == 300 ? "OpenCL 3.0 Trefoil" : API_VERSION_STRING);
    case CL_DRIVER_VERSION:
       return info_string(info, api_platform()->driver_version);
    case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR:

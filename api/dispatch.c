@@ -24,11 +24,21 @@ unsupported_create(void)
    return NULL;
 }
 
-#define ENTRY(name)              .name = name
-#define UNSUPPORTED_CALL(name)   .name = (void *)unsupported_call
-#define UNSUPPORTED_CREATE(name) .name = (void *)unsupported_create
+#define ENTRY(name)              .known.name = name
+#define UNSUPPORTED_CALL(name)   .known.name = (void *)unsupported_call
+#define UNSUPPORTED_CREATE(name) .known.name = (void *)unsupported_create
 
-static const cl_icd_dispatch dispatch = {
+/* Mesa's copy of the headers ends with OpenCL 3.0. */
+struct dispatch_table {
+   cl_icd_dispatch known;
+   void *clGetKernelSuggestedLocalWorkSize;
+};
+
+static_assert(offsetof(cl_icd_dispatch, clSetContextDestructorCallback) + sizeof(void *) ==
+                 sizeof(cl_icd_dispatch),
+              "the headers have a slot for OpenCL 3.1's function: use it");
+
+static const struct dispatch_table dispatch = {
    ENTRY(clGetPlatformIDs),
    ENTRY(clGetPlatformInfo),
    ENTRY(clGetDeviceIDs),
@@ -131,7 +141,7 @@ static const cl_icd_dispatch dispatch = {
    ENTRY(clCreateSamplerWithProperties),
    ENTRY(clSetKernelArgSVMPointer),
    ENTRY(clSetKernelExecInfo),
-   .clGetKernelSubGroupInfoKHR = clGetKernelSubGroupInfo,
+   .known.clGetKernelSubGroupInfoKHR = clGetKernelSubGroupInfo,
    ENTRY(clCloneKernel),
    ENTRY(clCreateProgramWithIL),
    ENTRY(clEnqueueSVMMigrateMem),
@@ -144,6 +154,7 @@ static const cl_icd_dispatch dispatch = {
    ENTRY(clCreateBufferWithProperties),
    ENTRY(clCreateImageWithProperties),
    ENTRY(clSetContextDestructorCallback),
+   .clGetKernelSuggestedLocalWorkSize = clGetKernelSuggestedLocalWorkSizeKHR,
 
    UNSUPPORTED_CREATE(clCreateFromGLBuffer),
    UNSUPPORTED_CREATE(clCreateFromGLTexture2D),

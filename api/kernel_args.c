@@ -75,8 +75,6 @@ set_local(struct kernel *kernel, cl_uint index, size_t size, const void *value)
 {
    if (value)
       return api_error(kernel, CL_INVALID_ARG_VALUE, "local argument %u takes no value", index);
-   if (!size)
-      return api_error(kernel, CL_INVALID_ARG_SIZE, "local argument %u has size 0", index);
    return set_arg(kernel, index, (struct kernel_arg){.size = size}, NULL);
 }
 
@@ -110,7 +108,8 @@ clSetKernelArg(cl_kernel handle, cl_uint index, size_t size, const void *value)
       return api_error(kernel, CL_INVALID_ARG_SIZE, "argument %u has %zu bytes, not %zu", index,
                        expected, size);
    }
-   if (!value && info->kind != ARG_GLOBAL && info->kind != ARG_CONSTANT)
+   if (!value && info->kind != ARG_GLOBAL && info->kind != ARG_CONSTANT &&
+       info->kind != ARG_SAMPLER)
       return api_error(kernel, CL_INVALID_ARG_VALUE, "argument %u has no value", index);
    if (info->kind == ARG_VALUE)
       return set_arg(kernel, index, (struct kernel_arg){0}, value);
@@ -155,7 +154,8 @@ check_pointer_arg(const struct kernel *kernel, cl_uint index, bool is_svm)
 
    const enum arg_kind kind = kernel->signature->args[index].kind;
    if (kind != ARG_GLOBAL && kind != ARG_CONSTANT)
-      return api_error(kernel, is_svm ? CL_INVALID_ARG_VALUE : CL_INVALID_ARG_INDEX, "argument %u is not a global pointer", index);
+      return api_error(kernel, is_svm ? CL_INVALID_ARG_VALUE : CL_INVALID_ARG_INDEX,
+                       "argument %u is not a global pointer", index);
    return CL_SUCCESS;
 }
 

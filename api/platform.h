@@ -6,8 +6,9 @@
 #include "api/api.h"
 #include "core/platform.h"
 
-#define API_VERSION        CL_MAKE_VERSION(3, 0, 0)
-#define API_VERSION_STRING "OpenCL 3.0 Trefoil"
+/* Devices may be at 3.0. */
+#define API_VERSION        CL_MAKE_VERSION(3, 1, 0)
+#define API_VERSION_STRING "OpenCL 3.1 Trefoil"
 
 struct platform *api_platform(void);
 

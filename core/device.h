@@ -110,6 +110,8 @@ struct device {
    struct screen caps;
    cl_device_type type;
    struct device_identity identity;
+   /* In a root: of OpenCL and of its newest OpenCL C, 300 for 3.0. */
+   unsigned version;
    struct device_limits limits;
    struct device_features features;
 
@@ -142,11 +144,14 @@ device_can_partition(const struct device *device)
    return device->caps.create_partial_context && device->limits.compute_units > 1;
 }
 
-/* Whether -cl-std=CL2.0 builds: it has no optional features. */
+/* OpenCL C 2.0 has no optional features. */
 static inline bool
-device_has_opencl_c_2(const struct device *device)
+device_has_opencl_c(const struct device *device, unsigned version)
 {
    const struct device_features *f = &device->features;
+
+   if (version != 200)
+      return version <= device->root->version;
    return f->generic_address_space && f->program_scope_variables && f->c11_atomics &&
           f->work_group_collectives && f->non_uniform_work_groups && f->pipes && f->device_enqueue;
 }

@@ -94,6 +94,7 @@ name_extensions(struct name_list *list, const struct device_features *f)
       {"cl_khr_create_command_queue", true},
       {"cl_khr_depth_images", f->depth_images},
       {"cl_khr_device_uuid", f->uuid},
+      {"cl_khr_expect_assume", true},
       {"cl_khr_extended_bit_ops", true},
       {"cl_khr_extended_versioning", true},
       {"cl_khr_fp16", f->fp16},
@@ -110,6 +111,7 @@ name_extensions(struct name_list *list, const struct device_features *f)
       {"cl_khr_local_int32_extended_atomics", true},
       {"cl_khr_pci_bus_info", f->pci_bus_info},
       {"cl_khr_spirv_no_integer_wrap_decoration", true},
+      {"cl_khr_spirv_queries", true},
       {"cl_khr_subgroup_ballot", f->subgroup_extensions},
       {"cl_khr_subgroup_clustered_reduce", f->subgroup_extensions},
       {"cl_khr_subgroup_extended_types", f->subgroup_extensions},
@@ -154,6 +156,7 @@ void
 device_init_features(struct device *device)
 {
    derive_features(device);
+   device->version = device->caps.passes_opencl_3_1 ? 310 : 300;
    name_extensions(&device->extensions, &device->features);
    name_c_features(&device->c_features, &device->features);
 }

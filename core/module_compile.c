@@ -42,7 +42,9 @@ add_device_arguments(struct request *request, const struct device *device, unsig
 
    snprintf(text, sizeof(text), "%u.%u", clang_version / 100, clang_version / 10 % 10);
    add_argument(request, "-cl-std=CL", text);
-   add_argument(request, "-D__OPENCL_VERSION__=", "300");
+   snprintf(text, sizeof(text), "%u", device->root->version);
+   add_argument(request, "-D__OPENCL_VERSION__=", text);
+   add_argument(request, "-DCL_VERSION_3_1=", "310");
 
    add_names(request, &device->extensions, true);
    add_names(request, &device->c_features, version >= 300);
@@ -60,7 +62,8 @@ write_request(struct request *request, const struct compile_input *input,
 
    blob_write_uint32(
       blob, (input->type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE ? COMPILE_WHOLE_PROGRAM : 0) |
-               (device->features.images ? COMPILE_IMAGES : 0));
+               (device->features.images ? COMPILE_IMAGES : 0) |
+               (options->version == 310 ? COMPILE_OPENCL_C_3_1 : 0));
    blob_write_string(blob, input->source);
 
    const intptr_t count = blob_reserve_uint32(blob);
@@ -151,7 +154,7 @@ module_compile(const struct compile_input *input, const struct build_options *op
       return log_error(log, CL_BUILD_PROGRAM_FAILURE, "the source is longer than %zu MiB",
                        MAX_SOURCE_SIZE >> 20);
    }
-   if ((options->version == 200 && !device_has_opencl_c_2(device)) || options->version > 300) {
+   if (!device_has_opencl_c(device, options->version)) {
       return log_error(log, CL_BUILD_PROGRAM_FAILURE, "the device does not support OpenCL C %u.%u",
                        options->version / 100, options->version / 10 % 10);
    }

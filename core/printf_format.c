@@ -97,7 +97,7 @@ parse_length(const char **text)
    static const struct {
       const char *modifier;
       unsigned bits;
-   } lengths[] = {{"hh", 8}, {"hl", 32}, {"h", 16}, {"ll", 64}, {"l", 64}, {"z", 64}};
+   } lengths[] = {{"hh", 8}, {"hl", 32}, {"h", 16}, {"ll", 64}, {"l", 64}, {"z", 64}, {"t", 64}};
 
    for (unsigned i = 0; i < ARRAY_SIZE(lengths); i++) {
       if (strncmp(*text, lengths[i].modifier, strlen(lengths[i].modifier)) == 0) {

@@ -9,6 +9,7 @@
 #include "util/u_math.h"
 
 #include "core/build_log.h"
+#include "core/spirv_support.h"
 
 static void
 build_finish(struct build *build)
@@ -125,16 +126,20 @@ program_specialise(struct program *program, uint32_t id, struct bytes value)
 
 static cl_int
 make_il_module(struct program *program, const struct build_options *options,
-               cl_program_binary_type type, struct module **result)
+               cl_program_binary_type type, struct build *build)
 {
+   const cl_int error = spirv_support_check(build->device, program->il, &build->log);
+   if (error)
+      return error;
+
    const uint32_t flags =
       options->module_flags | (options->uniform_groups ? 0 : MODULE_NON_UNIFORM_GROUPS);
 
    simple_mtx_lock(&program->lock);
    const uint32_t *words = program->specialised ? program->specialised : program->il->words;
-   *result = module_create((struct bytes){words, program->il->size}, type, flags);
+   build->module = module_create((struct bytes){words, program->il->size}, type, flags);
    simple_mtx_unlock(&program->lock);
-   return *result ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
+   return build->module ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
 }
 
 static cl_int
@@ -158,7 +163,7 @@ make_module(struct program *program, const struct build_request *request, unsign
    case PROGRAM_FROM_SOURCE:
       return module_compile(&input, options, build->device, &build->module, &build->log);
    case PROGRAM_FROM_IL:
-      return make_il_module(program, options, input.type, &build->module);
+      return make_il_module(program, options, input.type, build);
    default:
       break;
    }

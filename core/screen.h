@@ -44,6 +44,9 @@ struct screen {
    /* A launch that fails, or is compiled, says so through the context's debug callback. */
    bool reports_launches;
 
+   /* The conformance tests pass with the device reporting OpenCL 3.1. */
+   bool passes_opencl_3_1;
+
    /* Optional: bounds the size of any one object that the next launches reach. */
    void (*limit_object_size)(struct pipe_context *pipe, uint64_t size);
 

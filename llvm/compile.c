@@ -70,14 +70,19 @@ read_count(struct blob_reader *reader)
 }
 
 static void
-read_source(void *memory, struct blob_reader *reader, struct clc_compile_args *args)
+read_source(void *memory, struct blob_reader *reader, uint32_t flags, struct clc_compile_args *args)
 {
    const char *source = read_text(reader);
+
+   /* After clang's header, which knows no later version. */
+   const char *version = flags & COMPILE_OPENCL_C_3_1
+                            ? "#undef __OPENCL_C_VERSION__\n#define __OPENCL_C_VERSION__ 310\n"
+                            : "";
 
    if (strncmp(source, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
       source += strlen(BYTE_ORDER_MARK);
    args->source.name = VIRTUAL_FOLDER "/<source>.cl";
-   args->source.value = ralloc_asprintf(memory, "#line 1 \"input.cl\"\n%s\n", source);
+   args->source.value = ralloc_asprintf(memory, "%s#line 1 \"input.cl\"\n%s\n", version, source);
 }
 
 static void
@@ -159,7 +164,7 @@ job_compile(const void *request, size_t size, struct blob *reply, char **error)
    };
 
    void *memory = ralloc_context(NULL);
-   read_source(memory, &reader, &args);
+   read_source(memory, &reader, flags, &args);
    read_arguments(memory, &reader, &args);
    read_headers(memory, &reader, &args);
    const char *folder = read_text(&reader);

@@ -84,6 +84,10 @@ kernel_from_spirv(struct spirv_module *module, const uint32_t *entry_point,
    }
    ralloc_steal(module, nir);
    nir->info.name = ralloc_strdup(nir, name);
+
+   /* The last group may be smaller than the required size. */
+   if (target->module_flags & MODULE_NON_UNIFORM_GROUPS)
+      memset(nir->info.workgroup_size, 0, sizeof(nir->info.workgroup_size));
    nir->info.workgroup_size_variable = !nir->info.workgroup_size[0];
 
    /* It would keep drivers from finding the same kernel of another program in their caches. */

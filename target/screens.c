@@ -31,6 +31,7 @@ open_cpu(struct screen *screen)
       .completion = SCREEN_COMPLETES_EAGERLY,
       .host_addresses = true,
       .ieee_fp32 = true,
+      .passes_opencl_3_1 = true,
       .float_atomics = true,
       .reports_launches = true,
       .create_partial_context = cpu_context_create_partial,

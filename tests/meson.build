@@ -17,7 +17,7 @@ trefoil_example = executable(
 
 files_trefoil_api_tests = files(run_command(trefoil_sources, meson.current_source_dir(), 'api/*.c random/*.c', check : true).stdout().split())
 
-files_trefoil_unit_tests = files(run_command(trefoil_sources, meson.current_source_dir(), 'unit/*.c', check : true).stdout().split())
+files_trefoil_unit_tests = files(run_command(trefoil_sources, meson.current_source_dir(), 'unit/*.c fuzz/parsers.c', check : true).stdout().split())
 
 libtrefoil_harness = static_library(
   'trefoil_harness',

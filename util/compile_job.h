@@ -40,6 +40,8 @@ enum compile_flag {
    /* Nothing will be linked to the result, so only what its kernels use is kept. */
    COMPILE_WHOLE_PROGRAM = BITFIELD_BIT(0),
    COMPILE_IMAGES = BITFIELD_BIT(1),
+   /* To clang it is 3.0 with some extensions. */
+   COMPILE_OPENCL_C_3_1 = BITFIELD_BIT(2),
 };
 
 enum inspect_flag {

@@ -82,6 +82,7 @@ TEST(null_and_local_pointers)
    CHECK_CL(clSetKernelArg(kernel, 2, sizeof(cl_mem), NULL));
    CHECK_CL(clSetKernelArg(kernel, 3, 3, NULL));
    CHECK_EQ(clSetKernelArg(kernel, 4, 128, out), CL_INVALID_ARG_VALUE);
+   CHECK_CL(clSetKernelArg(kernel, 4, 0, NULL));
    CHECK_CL(clSetKernelArg(kernel, 4, SIZE_MAX, NULL));
    CHECK_EQ(try_launch(kernel, 1, NULL, &(size_t){1}, NULL), CL_OUT_OF_RESOURCES);
    CHECK_CL(clSetKernelArg(kernel, 4, 128, NULL));
@@ -207,6 +208,17 @@ TEST(non_uniform_groups)
 {
    check_range(1, NULL, (size_t[]){5}, (size_t[]){16});
    check_range(3, (size_t[]){1, 2, 3}, (size_t[]){19, 7, 5}, (size_t[]){8, 3, 2});
+
+   cl_kernel required =
+      fixture_kernel("kernel __attribute__((reqd_work_group_size(4, 1, 1)))"
+                     "void k(global int *p) { atomic_add(p, get_local_size(0)); }",
+                     "-cl-std=CL3.0");
+   int sum;
+   cl_mem buffer = fixture_buffer(sizeof(sum), NULL);
+   SET_ARG(required, 0, buffer);
+   fixture_launch(required, 7, 4);
+   fixture_read(buffer, &sum, sizeof(sum));
+   CHECK_EQ(sum, 4 * 4 + 3 * 3);
 
    cl_kernel uniform =
       fixture_kernel("kernel void k(void) {}", "-cl-std=CL3.0 -cl-uniform-work-group-size");

@@ -9,6 +9,8 @@ trefoil_c_args = [
   '-Werror',
   '-DTREFOIL_LIBEXECDIR="@0@"'.format(get_option('prefix') / get_option('libexecdir')),
   '-DCL_API_ENTRY=__attribute__((visibility("default")))',
+  '-DMESA_MAJOR=' + meson.project_version().split('.')[0],
+  '-DCL_ENABLE_BETA_EXTENSIONS',
   '-DCL_TARGET_OPENCL_VERSION=300',
   '-DCL_USE_DEPRECATED_OPENCL_1_0_APIS',
   '-DCL_USE_DEPRECATED_OPENCL_1_1_APIS',

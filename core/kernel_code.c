@@ -12,14 +12,9 @@
 #include "core/launch.h"
 #include "core/memory.h"
 #include "nir/lower_kernel.h"
+#include "util/compat.h"
 #include "util/debug.h"
 #include "util/float_state.h"
-
-static const nir_shader_compiler_options *
-nir_options(struct pipe_screen *screen)
-{
-   return screen->get_compiler_options(screen, PIPE_SHADER_IR_NIR, PIPE_SHADER_COMPUTE);
-}
 
 static void
 describe_target(const struct executable *executable, struct lower_target *target)
@@ -28,7 +23,7 @@ describe_target(const struct executable *executable, struct lower_target *target
    struct pipe_screen *screen = device->screen;
 
    memset(target, 0, sizeof(*target));
-   memcpy(&target->nir, nir_options(screen), sizeof(target->nir));
+   memcpy(&target->nir, compat_get_nir_options(screen), sizeof(target->nir));
    target->nir.lower_to_scalar_filter = NULL;
    target->nir.lower_mediump_io = NULL;
    target->nir.varying_expression_max_cost = NULL;
@@ -81,9 +76,9 @@ create_cso(const struct kernel_code *code, struct pipe_context *pipe)
    call_once(&once, glsl_type_singleton_init_or_ref);
 
    blob_reader_init(&reader, code->binary.nir.data, code->binary.nir.size);
-   nir_shader *nir = nir_deserialize(NULL, nir_options(screen), &reader);
+   nir_shader *nir = nir_deserialize(NULL, compat_get_nir_options(screen), &reader);
    if (screen->finalize_nir)
-      free(screen->finalize_nir(screen, nir));
+      compat_finalize_nir(screen, nir);
 
    const struct pipe_compute_state state = {
       .ir_type = PIPE_SHADER_IR_NIR,

@@ -7,10 +7,10 @@
 #include "pipe/p_screen.h"
 #include "pipe/p_state.h"
 #include "util/u_inlines.h"
-#include "util/u_upload_mgr.h"
 
 #include "core/launch_private.h"
 #include "core/printf.h"
+#include "util/compat.h"
 
 struct launch_state {
    const struct compute_state *bound;
@@ -132,22 +132,6 @@ acquire_buffers(struct channel *channel, struct launch *launch)
    return CL_SUCCESS;
 }
 
-static void
-set_input(struct pipe_context *pipe, const struct launch *launch)
-{
-   struct pipe_constant_buffer input = {.buffer_size = launch->code->info->input_size};
-
-   if (pipe->screen->caps.prefer_real_buffer_in_constbuf0) {
-      u_upload_data(pipe->const_uploader, 0, input.buffer_size,
-                    pipe->screen->caps.constant_buffer_offset_alignment, launch->input,
-                    &input.buffer_offset, &input.buffer);
-      u_upload_unmap(pipe->const_uploader);
-   } else {
-      input.user_buffer = launch->input;
-   }
-   pipe->set_constant_buffer(pipe, PIPE_SHADER_COMPUTE, 0, true, &input);
-}
-
 static cl_int
 run_grid(struct channel *channel, struct launch *launch)
 {
@@ -166,7 +150,7 @@ run_grid(struct channel *channel, struct launch *launch)
    struct pipe_grid_info part = {.variable_shared_mem = launch->variable_local_size};
    do {
       grid_describe_part(device, hidden, &part);
-      set_input(pipe, launch);
+      compat_set_arguments(pipe, launch->input, launch->code->info->input_size);
       pipe->launch_grid(pipe, &part);
    } while (grid_next_part(hidden, &part));
 
@@ -241,15 +225,14 @@ run_grid_with_images(struct channel *channel, struct launch *launch)
 
    if (!error) {
       if (set.num_samplers)
-         pipe->bind_sampler_states(pipe, PIPE_SHADER_COMPUTE, 0, set.num_samplers, set.samplers);
-      pipe->set_sampler_views(pipe, PIPE_SHADER_COMPUTE, 0, set.num_textures, 0, false,
-                              set.textures);
-      pipe->set_shader_images(pipe, PIPE_SHADER_COMPUTE, 0, set.num_images, 0, set.images);
+         pipe->bind_sampler_states(pipe, COMPAT_COMPUTE, 0, set.num_samplers, set.samplers);
+      compat_set_sampler_views(pipe, set.num_textures, 0, set.textures);
+      pipe->set_shader_images(pipe, COMPAT_COMPUTE, 0, set.num_images, 0, set.images);
 
       error = run_grid(channel, launch);
 
-      pipe->set_sampler_views(pipe, PIPE_SHADER_COMPUTE, 0, 0, set.num_textures, false, NULL);
-      pipe->set_shader_images(pipe, PIPE_SHADER_COMPUTE, 0, 0, set.num_images, NULL);
+      compat_set_sampler_views(pipe, 0, set.num_textures, NULL);
+      pipe->set_shader_images(pipe, COMPAT_COMPUTE, 0, 0, set.num_images, NULL);
    }
 
    for (unsigned i = 0; i < set.num_textures; i++)

@@ -10,6 +10,7 @@
 #include "util/u_math.h"
 
 #include "core/device.h"
+#include "util/compat.h"
 
 /* pipe_box holds signed 32-bit offsets. */
 #define MAX_GALLIUM_BUFFER_SIZE ((1ull << 31) - 4096)
@@ -27,53 +28,31 @@
 #define MIN_WRITE_IMAGES 8
 #define MIN_IMAGE_SIZE   2048
 
-static uint32_t
-compute_cap32(struct pipe_screen *screen, enum pipe_compute_cap cap)
-{
-   uint32_t value = 0;
-   screen->get_compute_param(screen, PIPE_SHADER_IR_NIR, cap, &value);
-   return value;
-}
-
-static uint64_t
-compute_cap64(struct pipe_screen *screen, enum pipe_compute_cap cap, unsigned index)
-{
-   uint64_t values[3] = {0};
-   screen->get_compute_param(screen, PIPE_SHADER_IR_NIR, cap, values);
-   return values[index];
-}
-
-static unsigned
-shader_cap(struct pipe_screen *screen, enum pipe_shader_cap cap)
-{
-   return screen->get_shader_param(screen, PIPE_SHADER_COMPUTE, cap);
-}
-
 static void
-init_grid_limits(struct device_limits *limits, struct pipe_screen *screen)
+init_grid_limits(struct device_limits *limits, struct pipe_screen *screen,
+                 const struct compat_caps *reported)
 {
-   limits->address_bits = compute_cap32(screen, PIPE_COMPUTE_CAP_ADDRESS_BITS);
-   limits->compute_units = MAX2(compute_cap32(screen, PIPE_COMPUTE_CAP_MAX_COMPUTE_UNITS), 1);
-   limits->clock_mhz = compute_cap32(screen, PIPE_COMPUTE_CAP_MAX_CLOCK_FREQUENCY);
+   limits->address_bits = reported->compute.address_bits;
+   limits->compute_units = MAX2(reported->compute.max_compute_units, 1);
+   limits->clock_mhz = reported->compute.max_clock_frequency;
    limits->timer_resolution = MAX2(screen->caps.timer_resolution, 1);
-   limits->subgroup_sizes = compute_cap32(screen, PIPE_COMPUTE_CAP_SUBGROUP_SIZES);
-   limits->max_subgroups = compute_cap32(screen, PIPE_COMPUTE_CAP_MAX_SUBGROUPS);
-   limits->max_work_group_size = compute_cap64(screen, PIPE_COMPUTE_CAP_MAX_THREADS_PER_BLOCK, 0);
+   limits->subgroup_sizes = reported->compute.subgroup_sizes;
+   limits->max_subgroups = reported->compute.max_subgroups;
+   limits->max_work_group_size = reported->compute.max_threads_per_block;
 
    for (unsigned i = 0; i < 3; i++) {
-      limits->max_grid[i] = compute_cap64(screen, PIPE_COMPUTE_CAP_MAX_GRID_SIZE, i);
-      limits->max_block[i] = compute_cap64(screen, PIPE_COMPUTE_CAP_MAX_BLOCK_SIZE, i);
+      limits->max_grid[i] = reported->compute.max_grid_size[i];
+      limits->max_block[i] = reported->compute.max_block_size[i];
    }
 }
 
 static void
-init_memory_limits(struct device_limits *limits, const struct screen *caps)
+init_memory_limits(struct device_limits *limits, const struct screen *caps,
+                   const struct compat_caps *reported)
 {
-   struct pipe_screen *screen = caps->pipe;
-
-   limits->global_mem_size = compute_cap64(screen, PIPE_COMPUTE_CAP_MAX_GLOBAL_SIZE, 0);
-   limits->local_mem_size = compute_cap64(screen, PIPE_COMPUTE_CAP_MAX_LOCAL_SIZE, 0);
-   limits->max_alloc_size = compute_cap64(screen, PIPE_COMPUTE_CAP_MAX_MEM_ALLOC_SIZE, 0);
+   limits->global_mem_size = reported->compute.max_global_size;
+   limits->local_mem_size = reported->compute.max_local_size;
+   limits->max_alloc_size = reported->compute.max_mem_alloc_size;
    limits->max_alloc_size = MIN2(limits->max_alloc_size, limits->global_mem_size);
    if (caps->host_addresses) {
       limits->cache_line_size = util_get_cpu_caps()->cacheline;
@@ -88,20 +67,20 @@ init_memory_limits(struct device_limits *limits, const struct screen *caps)
    limits->max_global_variable_size = limits->constant_buffer_size;
    limits->printf_buffer_size = PRINTF_BUFFER_SIZE;
 
-   const unsigned buffer0_size = shader_cap(screen, PIPE_SHADER_CAP_MAX_CONST_BUFFER0_SIZE);
+   const unsigned buffer0_size = reported->shader.max_const_buffer0_size;
    limits->max_parameter_size = MIN2(buffer0_size - HIDDEN_ARGUMENTS_SIZE, MAX_PARAMETER_SIZE);
 }
 
 static void
-init_image_limits(struct device_limits *limits, struct pipe_screen *screen)
+init_image_limits(struct device_limits *limits, struct pipe_screen *screen,
+                  const struct compat_caps *reported)
 {
    const struct pipe_caps *caps = &screen->caps;
-   const unsigned samplers = shader_cap(screen, PIPE_SHADER_CAP_MAX_TEXTURE_SAMPLERS);
-   const unsigned views = shader_cap(screen, PIPE_SHADER_CAP_MAX_SAMPLER_VIEWS);
-   const unsigned images = shader_cap(screen, PIPE_SHADER_CAP_MAX_SHADER_IMAGES);
+   const unsigned samplers = reported->shader.max_texture_samplers;
+   const unsigned views = reported->shader.max_sampler_views;
+   const unsigned images = reported->shader.max_shader_images;
 
-   if (!compute_cap32(screen, PIPE_COMPUTE_CAP_IMAGES_SUPPORTED) || samplers < MIN_SAMPLERS ||
-       views < MIN_READ_IMAGES || images < MIN_WRITE_IMAGES ||
+   if (samplers < MIN_SAMPLERS || views < MIN_READ_IMAGES || images < MIN_WRITE_IMAGES ||
        caps->max_texture_2d_size < MIN_IMAGE_SIZE)
       return;
 
@@ -119,8 +98,10 @@ init_image_limits(struct device_limits *limits, struct pipe_screen *screen)
 void
 device_init_limits(struct device *device)
 {
-   init_grid_limits(&device->limits, device->screen);
-   init_memory_limits(&device->limits, &device->caps);
-   init_image_limits(&device->limits, device->screen);
-   device->features.fp16 = shader_cap(device->screen, PIPE_SHADER_CAP_FP16);
+   const struct compat_caps reported = compat_get_caps(device->screen);
+
+   init_grid_limits(&device->limits, device->screen, &reported);
+   init_memory_limits(&device->limits, &device->caps, &reported);
+   init_image_limits(&device->limits, device->screen, &reported);
+   device->features.fp16 = reported.shader.fp16;
 }

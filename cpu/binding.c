@@ -7,11 +7,12 @@
 
 #include "context.h"
 #include "resource.h"
+#include "util/compat.h"
 
 /* The contents are read now, also those of a real buffer. */
 static void
-set_constant_buffer(struct pipe_context *pipe, enum pipe_shader_type stage, unsigned index,
-                    bool take_ownership, const struct pipe_constant_buffer *buffer)
+set_constant_buffer(struct pipe_context *pipe, compat_shader_stage stage, unsigned index,
+                    IF_MESA_25(bool take_ownership, ) const struct pipe_constant_buffer *buffer)
 {
    struct cpu_context *context = cpu_context(pipe);
    assert(index == 0);
@@ -29,8 +30,7 @@ set_constant_buffer(struct pipe_context *pipe, enum pipe_shader_type stage, unsi
    }
    memcpy(context->arguments, data, context->arguments_size);
 
-   if (take_ownership)
-      pipe_resource_reference(&resource, NULL);
+   IF_MESA_25(if (take_ownership) pipe_resource_reference(&resource, NULL);)
 }
 
 static void
@@ -86,20 +86,19 @@ sampler_view_destroy(struct pipe_context *pipe, struct pipe_sampler_view *view)
 }
 
 static void
-set_sampler_views(struct pipe_context *pipe, enum pipe_shader_type stage, unsigned first,
-                  unsigned count, unsigned num_unbound, bool take_ownership,
-                  struct pipe_sampler_view **views)
+set_sampler_views(struct pipe_context *pipe, compat_shader_stage stage, unsigned first,
+                  unsigned count, unsigned num_unbound,
+                  IF_MESA_25(bool take_ownership, ) struct pipe_sampler_view **views)
 {
    for (unsigned i = 0; i < count + num_unbound; i++) {
       struct pipe_sampler_view *view = views && i < count ? views[i] : NULL;
       pipe_sampler_view_reference(&cpu_context(pipe)->textures[first + i], view);
-      if (take_ownership)
-         pipe_sampler_view_reference(&view, NULL);
+      IF_MESA_25(if (take_ownership) pipe_sampler_view_reference(&view, NULL);)
    }
 }
 
 static void
-set_shader_images(struct pipe_context *pipe, enum pipe_shader_type stage, unsigned first,
+set_shader_images(struct pipe_context *pipe, compat_shader_stage stage, unsigned first,
                   unsigned count, unsigned num_unbound, const struct pipe_image_view *views)
 {
    for (unsigned i = 0; i < count + num_unbound; i++) {
@@ -118,7 +117,7 @@ create_sampler_state(struct pipe_context *pipe, const struct pipe_sampler_state 
 }
 
 static void
-bind_sampler_states(struct pipe_context *pipe, enum pipe_shader_type stage, unsigned first,
+bind_sampler_states(struct pipe_context *pipe, compat_shader_stage stage, unsigned first,
                     unsigned count, void **samplers)
 {
    for (unsigned i = 0; i < count; i++) {
@@ -153,6 +152,8 @@ cpu_context_init_binding_functions(struct pipe_context *pipe)
    pipe->set_global_binding = set_global_binding;
    pipe->create_sampler_view = create_sampler_view;
    pipe->sampler_view_destroy = sampler_view_destroy;
+   IF_MESA_26(pipe->sampler_view_release = u_default_sampler_view_release;)
+   IF_MESA_26(pipe->resource_release = u_default_resource_release;)
    pipe->set_sampler_views = set_sampler_views;
    pipe->set_shader_images = set_shader_images;
    pipe->create_sampler_state = create_sampler_state;

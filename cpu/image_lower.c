@@ -8,6 +8,7 @@
 
 #include "cpu/image.h"
 #include "cpu/image_texel.h"
+#include "util/compat.h"
 
 #define TEXTURE_ACCESS (ACCESS_NON_WRITEABLE | ACCESS_CAN_REORDER)
 
@@ -178,7 +179,7 @@ sample(nir_builder *b, const struct texel_view *view, nir_def *coords, uint8_t s
    unsigned filtered = 0;
 
    /* Which texel is chosen depends on each rounding here. */
-   b->exact = true;
+   compat_builder_set_exact(b, true);
    for (unsigned i = 0; i < view->num_coords; i++) {
       nir_def *coord = nir_f2f32(b, nir_channel(b, coords, i));
       nir_def *size = view->size[view->axis[i]];
@@ -187,7 +188,7 @@ sample(nir_builder *b, const struct texel_view *view, nir_def *coords, uint8_t s
          is_layer(view, i) ? select_layer(b, coord, size) : select_taps(b, coord, size, sampler);
       filtered += taps[i].weight != NULL;
    }
-   b->exact = false;
+   compat_builder_set_exact(b, false);
 
    for (unsigned corner = 0; corner < 1u << filtered; corner++)
       corners[corner] = load_corner(b, view, taps, corner);
@@ -295,9 +296,9 @@ lower_store(nir_builder *b, const struct texel_view *view, nir_intrinsic_instr *
 
    to_position(b, view, store->src[1].ssa, position);
    nir_push_if(b, is_inside(b, view, position));
-   b->exact = true;
+   compat_builder_set_exact(b, true);
    texel_store(b, view, position, color);
-   b->exact = false;
+   compat_builder_set_exact(b, false);
    nir_pop_if(b, NULL);
 }
 

@@ -9,13 +9,12 @@
 #include "cpu_public.h"
 #include "host.h"
 #include "resource.h"
+#include "util/compat.h"
 
 /* With the largest groups, ids still fit in 31 bits. */
 #define MAX_GRID_SIZE (INT32_MAX / SIMD_MAX_GROUP_SIZE)
 
-#define MAX_SHARED_SIZE  (256 << 10)
-#define MAX_PRIVATE_SIZE (16 << 20)
-#define MAX_INPUT_SIZE   4096
+#define MAX_SHARED_SIZE (256 << 10)
 
 static const char *
 get_name(struct pipe_screen *screen)
@@ -85,117 +84,51 @@ fence_finish(struct pipe_screen *screen, struct pipe_context *pipe, struct pipe_
    return !fence || cpu_job_wait((struct cpu_job *)fence, timeout);
 }
 
-static nir_shader_compiler_options nir_options;
-
 /* Built-ins take other forms where these would not be single instructions. */
 static void
-init_nir_options(void)
+init_nir_options(nir_shader_compiler_options *options)
 {
    const enum simd_isa isa = cpu_host_get()->isa;
 
-   nir_options = simd_nir_options;
-   nir_options.lower_ldexp = isa != SIMD_ISA_AVX512;
-   nir_options.lower_ffma16 = nir_options.lower_ffma32 = nir_options.lower_ffma64 =
+   *options = simd_nir_options;
+   compat_set_has_ldexp(options, isa == SIMD_ISA_AVX512);
+   options->lower_ffma16 = options->lower_ffma32 = options->lower_ffma64 =
       !DETECT_ARCH_AARCH64 && isa < SIMD_ISA_AVX2;
 }
 
-static const void *
-get_compiler_options(struct pipe_screen *screen, enum pipe_shader_ir ir,
-                     enum pipe_shader_type stage)
-{
-   static once_flag once = ONCE_FLAG_INIT;
-   call_once(&once, init_nir_options);
-   return &nir_options;
-}
-
-static int
-get_shader_param(struct pipe_screen *screen, enum pipe_shader_type stage,
-                 enum pipe_shader_cap param)
-{
-   static const int caps[] = {
-      [PIPE_SHADER_CAP_MAX_INSTRUCTIONS] = INT32_MAX,
-      [PIPE_SHADER_CAP_MAX_CONST_BUFFER0_SIZE] = CPU_MAX_ARGUMENTS_SIZE,
-      [PIPE_SHADER_CAP_MAX_CONST_BUFFERS] = 1,
-      [PIPE_SHADER_CAP_INTEGERS] = true,
-      [PIPE_SHADER_CAP_INT64_ATOMICS] = true,
-      [PIPE_SHADER_CAP_FP16] = true,
-      [PIPE_SHADER_CAP_INT16] = true,
-      [PIPE_SHADER_CAP_MAX_TEXTURE_SAMPLERS] = CPU_MAX_SAMPLERS,
-      [PIPE_SHADER_CAP_MAX_SAMPLER_VIEWS] = CPU_MAX_TEXTURES,
-      [PIPE_SHADER_CAP_MAX_SHADER_IMAGES] = CPU_MAX_IMAGES,
-      [PIPE_SHADER_CAP_SUPPORTED_IRS] = 1 << PIPE_SHADER_IR_NIR,
-   };
-   return stage == PIPE_SHADER_COMPUTE && param < ARRAY_SIZE(caps) ? caps[param] : 0;
-}
-
-static int
-put_values(void *out, const void *values, int size)
-{
-   if (out)
-      memcpy(out, values, size);
-   return size;
-}
-
-static int
-put_u32(void *out, uint32_t value)
-{
-   return put_values(out, &value, sizeof(value));
-}
-
-static int
-put_u64(void *out, uint64_t value)
-{
-   return put_values(out, &value, sizeof(value));
-}
-
-static int
-put_3d(void *out, uint64_t value)
-{
-   const uint64_t values[] = {value, value, value};
-   return put_values(out, values, sizeof(values));
-}
-
-static int
-get_compute_param(struct pipe_screen *screen, enum pipe_shader_ir ir, enum pipe_compute_cap param,
-                  void *out)
+static void
+init_compute_caps(struct compat_caps *caps)
 {
    const struct cpu_host *host = cpu_host_get();
 
-   switch (param) {
-   case PIPE_COMPUTE_CAP_ADDRESS_BITS:
-      return put_u32(out, 64);
-   case PIPE_COMPUTE_CAP_GRID_DIMENSION:
-      return put_u64(out, 3);
-   case PIPE_COMPUTE_CAP_MAX_GRID_SIZE:
-      return put_3d(out, MAX_GRID_SIZE);
-   case PIPE_COMPUTE_CAP_MAX_BLOCK_SIZE:
-      return put_3d(out, SIMD_MAX_GROUP_SIZE);
-   case PIPE_COMPUTE_CAP_MAX_THREADS_PER_BLOCK:
-   case PIPE_COMPUTE_CAP_MAX_VARIABLE_THREADS_PER_BLOCK:
-      return put_u64(out, SIMD_MAX_GROUP_SIZE);
-   case PIPE_COMPUTE_CAP_MAX_GLOBAL_SIZE:
-      return put_u64(out, host->memory_size);
-   case PIPE_COMPUTE_CAP_MAX_MEM_ALLOC_SIZE:
-      return put_u64(out, align64(host->memory_size / 2, 1 << 20));
-   case PIPE_COMPUTE_CAP_MAX_LOCAL_SIZE:
-      return put_u64(out, MAX_SHARED_SIZE);
-   case PIPE_COMPUTE_CAP_MAX_PRIVATE_SIZE:
-      return put_u64(out, MAX_PRIVATE_SIZE);
-   case PIPE_COMPUTE_CAP_MAX_INPUT_SIZE:
-      return put_u64(out, MAX_INPUT_SIZE);
-   case PIPE_COMPUTE_CAP_MAX_CLOCK_FREQUENCY:
-      return put_u32(out, host->clock_mhz);
-   case PIPE_COMPUTE_CAP_MAX_COMPUTE_UNITS:
-      return put_u32(out, host->num_units);
-   case PIPE_COMPUTE_CAP_MAX_SUBGROUPS:
-      return put_u32(out, SIMD_MAX_GROUP_SIZE / simd_isa_lanes(host->isa));
-   case PIPE_COMPUTE_CAP_SUBGROUP_SIZES:
-      return put_u32(out, simd_isa_lanes(host->isa));
-   case PIPE_COMPUTE_CAP_IMAGES_SUPPORTED:
-      return put_u32(out, true);
-   default:
-      return 0;
-   }
+   caps->compute = (struct pipe_compute_caps){
+      .address_bits = 64,
+      .grid_dimension = 3,
+      .max_grid_size = {MAX_GRID_SIZE, MAX_GRID_SIZE, MAX_GRID_SIZE},
+      .max_block_size = {SIMD_MAX_GROUP_SIZE, SIMD_MAX_GROUP_SIZE, SIMD_MAX_GROUP_SIZE},
+      .max_threads_per_block = SIMD_MAX_GROUP_SIZE,
+      .max_variable_threads_per_block = SIMD_MAX_GROUP_SIZE,
+      .max_local_size = MAX_SHARED_SIZE,
+      .max_clock_frequency = host->clock_mhz,
+      .max_compute_units = host->num_units,
+      .max_subgroups = SIMD_MAX_GROUP_SIZE / simd_isa_lanes(host->isa),
+      .subgroup_sizes = simd_isa_lanes(host->isa),
+      .max_mem_alloc_size = align64(host->memory_size / 2, 1 << 20),
+      .max_global_size = host->memory_size,
+   };
+   caps->shader = (struct pipe_shader_caps){
+      .max_instructions = INT32_MAX,
+      .max_const_buffer0_size = CPU_MAX_ARGUMENTS_SIZE,
+      .max_const_buffers = 1,
+      .max_texture_samplers = CPU_MAX_SAMPLERS,
+      .max_sampler_views = CPU_MAX_TEXTURES,
+      .max_shader_images = CPU_MAX_IMAGES,
+      .supported_irs = 1 << PIPE_SHADER_IR_NIR,
+      .integers = true,
+      .int64_atomics = true,
+      .fp16 = true,
+      .int16 = true,
+   };
 }
 
 static void
@@ -225,7 +158,7 @@ init_caps(struct pipe_caps *caps)
    caps->shader_atomic_int64 = true;
    caps->shader_ballot = true;
    caps->shader_subgroup_size = simd_isa_lanes(host->isa);
-   caps->shader_subgroup_supported_stages = BITFIELD_BIT(PIPE_SHADER_COMPUTE);
+   caps->shader_subgroup_supported_stages = BITFIELD_BIT(COMPAT_COMPUTE);
    caps->shader_subgroup_supported_features = BITFIELD_MASK(PIPE_SHADER_SUBGROUP_NUM_FEATURES);
 
    caps->max_texture_2d_size = 16384;
@@ -248,10 +181,11 @@ destroy(struct pipe_screen *screen)
 struct pipe_screen *
 cpu_screen_create(void)
 {
-   struct pipe_screen *screen = calloc(1, sizeof(*screen));
-   if (!screen)
+   struct compat_screen *cpu = calloc(1, sizeof(*cpu));
+   if (!cpu)
       return NULL;
 
+   struct pipe_screen *screen = &cpu->base;
    glsl_type_singleton_init_or_ref();
    screen->destroy = destroy;
    screen->get_name = get_name;
@@ -264,10 +198,10 @@ cpu_screen_create(void)
    screen->context_create = cpu_context_create;
    screen->fence_reference = fence_reference;
    screen->fence_finish = fence_finish;
-   screen->get_compiler_options = get_compiler_options;
-   screen->get_shader_param = get_shader_param;
-   screen->get_compute_param = get_compute_param;
    cpu_screen_init_resource_functions(screen);
    init_caps((struct pipe_caps *)&screen->caps);
+   init_compute_caps(&cpu->caps);
+   init_nir_options(&cpu->nir_options);
+   compat_screen_publish(cpu);
    return screen;
 }

@@ -5,6 +5,7 @@
 #include "nir/builtins.h"
 #include "nir/passes.h"
 #include "nir/spirv_module.h"
+#include "util/compat.h"
 
 static void
 report_vtn_error(void *data, enum nir_spirv_debug_level level, size_t offset, const char *message)
@@ -37,10 +38,7 @@ float_controls(const struct lower_target *target)
 static bool
 make_exact(nir_builder *b, nir_alu_instr *alu, void *data)
 {
-   alu->exact |= alu->op != nir_op_ffma;
-   alu->fp_fast_math = FLOAT_CONTROLS_SIGNED_ZERO_INF_NAN_PRESERVE_FP16 |
-                       FLOAT_CONTROLS_SIGNED_ZERO_INF_NAN_PRESERVE_FP32 |
-                       FLOAT_CONTROLS_SIGNED_ZERO_INF_NAN_PRESERVE_FP64;
+   compat_alu_restrict(alu, alu->op != nir_op_ffma);
    return true;
 }
 

@@ -197,8 +197,8 @@ lower_constant(nir_builder *b, nir_intrinsic_instr *load, void *data)
    nir_def *address = nir_iadd(b, kernel_load_hidden(b, constants, 1), nir_u2u64(b, offset));
 
    nir_def_replace(&load->def,
-                   nir_load_global_constant(b, address, nir_intrinsic_align(load),
-                                            load->def.num_components, load->def.bit_size));
+                   nir_build_load_global_constant(b, load->def.num_components, load->def.bit_size,
+                                                  address, .align_mul = nir_intrinsic_align(load)));
    return true;
 }
 

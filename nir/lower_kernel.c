@@ -5,6 +5,7 @@
 #include "nir/builtins.h"
 #include "nir/passes.h"
 #include "nir/spirv_module.h"
+#include "util/compat.h"
 
 /* Drivers pick from a smaller one with selects. */
 #define MAX_PRIVATE_TABLE_SIZE 16
@@ -47,7 +48,7 @@ lower_system_values(struct lowering *lowering)
    NIR_PASS(_, nir, nir_opt_deref);
    NIR_PASS(_, nir, nir_split_var_copies);
    NIR_PASS(_, nir, nir_lower_vars_to_ssa);
-   NIR_PASS(_, nir, nir_copy_prop);
+   NIR_PASS(_, nir, nir_opt_copy_prop);
    NIR_PASS(_, nir, nir_opt_deref);
    NIR_PASS(_, nir, kernel_lower_hidden_args, lowering->args);
    NIR_PASS(_, nir, nir_opt_dce);

@@ -3,6 +3,7 @@
 /* size_t makes every index 64 bits wide, even one into local or private memory. */
 
 #include "nir/passes.h"
+#include "util/compat.h"
 
 static bool
 is_truncation(const nir_alu_instr *alu)
@@ -103,6 +104,6 @@ kernel_narrow_integers(nir_shader *nir)
             progress |= narrow_instruction(&b, nir_instr_as_alu(instr));
       }
    }
-   nir_metadata_preserve(impl, progress ? nir_metadata_control_flow : nir_metadata_all);
+   nir_progress(true, impl, progress ? nir_metadata_control_flow : nir_metadata_all);
    return progress;
 }

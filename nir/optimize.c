@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "nir/passes.h"
+#include "util/compat.h"
 
 /* Passes can undo each other's work for ever. */
 #define MAX_ROUNDS 24
@@ -37,10 +38,10 @@ optimize_arithmetic(nir_shader *nir)
 
    if (nir->options->lower_to_scalar) {
       NIR_PASS(_, nir, nir_lower_alu_to_scalar, NULL, NULL);
-      NIR_PASS(_, nir, nir_lower_phis_to_scalar, false);
+      NIR_PASS(_, nir, compat_lower_phis_to_scalar);
    }
    NIR_PASS(_, nir, nir_lower_alu);
-   NIR_PASS(progress, nir, nir_copy_prop);
+   NIR_PASS(progress, nir, nir_opt_copy_prop);
    NIR_PASS(progress, nir, nir_opt_constant_folding);
    NIR_PASS(progress, nir, nir_opt_dce);
    NIR_PASS(progress, nir, nir_opt_cse);
@@ -57,10 +58,10 @@ optimize_control_flow(nir_shader *nir)
    NIR_PASS(progress, nir, nir_opt_dead_cf);
    NIR_PASS(progress, nir, nir_opt_if, nir_opt_if_optimize_phi_true_false);
    NIR_PASS(progress, nir, nir_opt_loop);
-   NIR_PASS(progress, nir, nir_copy_prop);
+   NIR_PASS(progress, nir, nir_opt_copy_prop);
    NIR_PASS(progress, nir, nir_opt_remove_phis);
    NIR_PASS(progress, nir, nir_opt_dce);
-   NIR_PASS(progress, nir, nir_opt_peephole_select, MAX_FLATTENED_INSTRUCTIONS, true, true);
+   NIR_PASS(progress, nir, compat_opt_peephole_select, MAX_FLATTENED_INSTRUCTIONS, true, true);
    return progress;
 }
 
@@ -93,7 +94,7 @@ kernel_inline(nir_shader *nir)
    /* What is cleaned up now is not copied to each call. */
    NIR_PASS(_, nir, nir_split_var_copies);
    NIR_PASS(_, nir, nir_lower_vars_to_ssa);
-   NIR_PASS(_, nir, nir_copy_prop);
+   NIR_PASS(_, nir, nir_opt_copy_prop);
    NIR_PASS(_, nir, nir_opt_dce);
    NIR_PASS(_, nir, nir_remove_dead_variables, nir_var_function_temp, NULL);
 
@@ -101,5 +102,5 @@ kernel_inline(nir_shader *nir)
       function->dont_inline = false;
    NIR_PASS(_, nir, nir_inline_functions);
    nir_remove_non_entrypoints(nir);
-   NIR_PASS(_, nir, nir_copy_prop);
+   NIR_PASS(_, nir, nir_opt_copy_prop);
 }

@@ -7,6 +7,7 @@
 
 #include "nir/spirv_module.h"
 
+#include "util/compat.h"
 #include "util/u_math.h"
 
 #define MAX_PROGRAM_DATA (UINT64_C(1) << 30)
@@ -190,7 +191,7 @@ write_scalar(struct data_writer *writer, const struct spirv_id *constant, uint64
    }
    memcpy((char *)writer->data->data + offset, &value, size);
    if (constant->is_address)
-      util_dynarray_append(writer->relocations, uint32_t, offset);
+      util_dynarray_append_typed(writer->relocations, uint32_t, offset);
    return true;
 }
 

@@ -4,6 +4,7 @@
 
 #include <CL/cl.h>
 
+#include "util/compat.h"
 #include "util/hash_table.h"
 #include "util/u_math.h"
 
@@ -119,7 +120,7 @@ spirv_lay_out_args(struct spirv_module *module, const uint32_t *entry_point,
       if (end > MAX_INPUT_SIZE)
          return spirv_fail(module, "the arguments of kernel '%s' are too large", name);
 
-      util_dynarray_append(args, struct arg_info, arg);
+      util_dynarray_append_typed(args, struct arg_info, arg);
       kernel->num_args++;
    }
    kernel->input_size = align64(end, MAX_SLOT_ALIGNMENT);
@@ -163,7 +164,7 @@ add_kernel(struct inspection *inspection, const uint32_t *w)
    if (!spirv_lay_out_args(inspection->module, w, &kernel, &inspection->args))
       return false;
 
-   util_dynarray_append(&inspection->kernels, struct kernel_info, kernel);
+   util_dynarray_append_typed(&inspection->kernels, struct kernel_info, kernel);
    void *entry = (void *)util_dynarray_num_elements(&inspection->kernels, struct kernel_info);
    _mesa_hash_table_insert(inspection->by_name, name, entry);
    _mesa_hash_table_u64_insert(inspection->by_function, w[2], entry);
@@ -253,7 +254,7 @@ add_spec_constant(struct inspection *inspection, const uint32_t *w)
    };
 
    if (decorations->has_spec_id)
-      util_dynarray_append(&inspection->spec_constants, struct spec_constant, constant);
+      util_dynarray_append_typed(&inspection->spec_constants, struct spec_constant, constant);
 }
 
 static bool

@@ -4,6 +4,7 @@
 
 #include <stdarg.h>
 
+#include "util/compat.h"
 #include "util/u_math.h"
 
 /* SPIR-V's own limit. */
@@ -228,7 +229,7 @@ index_functions(struct spirv_module *module)
 
       function->num_instructions++;
       if (spirv_op(w) == SpvOpFunctionCall) {
-         util_dynarray_append(&module->calls, uint32_t, w[3]);
+         util_dynarray_append_typed(&module->calls, uint32_t, w[3]);
          function->num_calls++;
       } else if (spirv_op(w) == SpvOpFunctionEnd) {
          function->end = w + 1;

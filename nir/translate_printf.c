@@ -19,7 +19,7 @@ value_size(const nir_def *value)
 static void
 store_word(nir_builder *b, nir_def *record, unsigned *offset, nir_def *word)
 {
-   nir_store_global(b, nir_iadd_imm(b, record, *offset), 4, word, 0x1);
+   nir_build_store_global(b, word, nir_iadd_imm(b, record, *offset), .align_mul = 4);
    *offset += 4;
 }
 

@@ -6,6 +6,6 @@ libtrefoil_util = static_library(
   'trefoil_util',
   files_trefoil_util,
   c_args : trefoil_c_args,
-  dependencies : [idep_mesautil],
+  dependencies : [idep_nir_headers, idep_mesautil],
   kwargs : trefoil_kwargs,
 )

@@ -16,16 +16,16 @@ classify(struct access *access, nir_intrinsic_op op)
       {nir_intrinsic_load_global, SPACE_GLOBAL, ACCESS_LOAD},
       {nir_intrinsic_load_global_constant, SPACE_GLOBAL, ACCESS_LOAD},
       {nir_intrinsic_store_global, SPACE_GLOBAL, ACCESS_STORE},
-      {nir_intrinsic_global_atomic, SPACE_GLOBAL, ACCESS_ATOMIC},
-      {nir_intrinsic_global_atomic_swap, SPACE_GLOBAL, ACCESS_ATOMIC},
+      {nir_intrinsic_global_atomic, SPACE_GLOBAL, ACCESS_MODIFY},
+      {nir_intrinsic_global_atomic_swap, SPACE_GLOBAL, ACCESS_MODIFY},
       {nir_intrinsic_load_ssbo, SPACE_BUFFER, ACCESS_LOAD},
       {nir_intrinsic_store_ssbo, SPACE_BUFFER, ACCESS_STORE},
-      {nir_intrinsic_ssbo_atomic, SPACE_BUFFER, ACCESS_ATOMIC},
-      {nir_intrinsic_ssbo_atomic_swap, SPACE_BUFFER, ACCESS_ATOMIC},
+      {nir_intrinsic_ssbo_atomic, SPACE_BUFFER, ACCESS_MODIFY},
+      {nir_intrinsic_ssbo_atomic_swap, SPACE_BUFFER, ACCESS_MODIFY},
       {nir_intrinsic_load_shared, SPACE_SHARED, ACCESS_LOAD},
       {nir_intrinsic_store_shared, SPACE_SHARED, ACCESS_STORE},
-      {nir_intrinsic_shared_atomic, SPACE_SHARED, ACCESS_ATOMIC},
-      {nir_intrinsic_shared_atomic_swap, SPACE_SHARED, ACCESS_ATOMIC},
+      {nir_intrinsic_shared_atomic, SPACE_SHARED, ACCESS_MODIFY},
+      {nir_intrinsic_shared_atomic_swap, SPACE_SHARED, ACCESS_MODIFY},
       {nir_intrinsic_load_scratch, SPACE_SCRATCH, ACCESS_LOAD},
       {nir_intrinsic_store_scratch, SPACE_SCRATCH, ACCESS_STORE},
       {nir_intrinsic_load_ubo, SPACE_UBO, ACCESS_LOAD},
@@ -46,7 +46,7 @@ static bool
 is_dense(const struct access *access, int64_t stride)
 {
    int64_t bytes = access->element_bytes;
-   if (stride % bytes || access->kind == ACCESS_ATOMIC)
+   if (stride % bytes || access->kind == ACCESS_MODIFY)
       return false;
 
    int64_t step = stride / bytes;

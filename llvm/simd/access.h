@@ -19,7 +19,7 @@ enum access_space {
 enum access_kind {
    ACCESS_LOAD,
    ACCESS_STORE,
-   ACCESS_ATOMIC,
+   ACCESS_MODIFY,
 };
 
 enum access_pattern {

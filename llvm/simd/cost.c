@@ -3,6 +3,7 @@
 #include "cost.h"
 
 #include "access.h"
+#include "util/compat.h"
 #include "util/u_math.h"
 
 #define TYPICAL_TRIP_COUNT 16
@@ -33,9 +34,9 @@ access_instrs(const struct access *access, const struct gang *gang)
    unsigned vectors = access->components * registers_for(gang, access->element_bytes * 8);
    unsigned shuffles = vectors * util_logbase2_ceil(access->components);
 
-   if (access->pattern == PATTERN_BROADCAST && access->kind != ACCESS_ATOMIC)
+   if (access->pattern == PATTERN_BROADCAST && access->kind != ACCESS_MODIFY)
       return access->components;
-   if (access->kind == ACCESS_ATOMIC)
+   if (access->kind == ACCESS_MODIFY)
       return gang->lanes * 4;
    if (access->pattern == PATTERN_DENSE)
       return vectors + shuffles + (access->needs_test ? 6 : 0);
@@ -132,8 +133,8 @@ extend_to_use(struct interval *interval, nir_def *def, nir_block *block, unsigne
 {
    /* What a loop uses from outside stays live all the way round. */
    nir_loop *loop = enclosing_loop(&block->cf_node);
-   bool from_outside = loop && def->parent_instr->block->index < nir_loop_first_block(loop)->index;
-   unsigned begin = from_outside ? nir_loop_first_block(loop)->start_ip : def->parent_instr->index;
+   bool from_outside = loop && nir_def_instr(def)->block->index < nir_loop_first_block(loop)->index;
+   unsigned begin = from_outside ? nir_loop_first_block(loop)->start_ip : nir_def_instr(def)->index;
 
    interval->begin = interval->end ? MIN2(interval->begin, begin) : begin;
    interval->end = MAX2(interval->end, from_outside ? nir_loop_last_block(loop)->end_ip : ip);

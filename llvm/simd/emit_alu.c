@@ -5,6 +5,7 @@
  */
 
 #include "emit.h"
+#include "util/compat.h"
 
 static LLVMValueRef
 emit_shift(struct ir *ir, LLVMOpcode opcode, LLVMValueRef value, LLVMValueRef amount)
@@ -311,5 +312,5 @@ emit_alu(struct emitter *e, nir_alu_instr *alu, unsigned part)
 
    for (unsigned i = 0; i < nir_op_infos[alu->op].num_inputs; i++)
       operands[i] = value_as(e, alu_scalar(alu, i), part, shape);
-   return emit_op(e, alu->op, alu->exact, alu->def.bit_size, operands);
+   return emit_op(e, alu->op, nir_alu_instr_is_exact(alu), alu->def.bit_size, operands);
 }

@@ -8,6 +8,7 @@
 
 #include "emit.h"
 
+#include "util/compat.h"
 #include "util/u_dynarray.h"
 
 /* A side that is no longer than this is run without testing its mask. */
@@ -143,7 +144,7 @@ write_phis(struct emitter *e, nir_block *from, nir_block *to)
          if (masked)
             value =
                ir_select(&e->ir, lanes_to_write(e, from, i), value, variable_read(e, incoming, i));
-         util_dynarray_append(&values, LLVMValueRef, value);
+         util_dynarray_append_typed(&values, LLVMValueRef, value);
       }
    }
 

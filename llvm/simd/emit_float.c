@@ -126,10 +126,12 @@ emit_float_op(struct emitter *e, nir_op op, bool exact, unsigned bits, const LLV
    case nir_op_fisfinite:
       return ir_fcmp(ir, LLVMRealOLT, ir_math(ir, "llvm.fabs", a, NULL, NULL),
                      ir_fconst(ir, a, INFINITY));
+#if MESA_MAJOR < 26
    case nir_op_unpack_half_2x16_split_x:
       return half_to_float(e, ir_resize(ir, a, 16, false));
    case nir_op_unpack_half_2x16_split_y:
       return half_to_float(e, ir_resize(ir, ir_ushr(ir, a, ir_const(ir, a, 16)), 16, false));
+#endif
    case nir_op_pack_half_2x16_split: {
       LLVMValueRef halves[] = {half_from_float(e, a), half_from_float(e, b)};
       return emit_op(e, nir_op_pack_32_2x16_split, false, 32, halves);

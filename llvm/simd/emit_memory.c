@@ -258,7 +258,7 @@ emit_access(struct emitter *e, const struct access *access)
 
    if (access->space == SPACE_SCRATCH) {
       emit_scratch(e, access);
-   } else if (access->kind == ACCESS_ATOMIC) {
+   } else if (access->kind == ACCESS_MODIFY) {
       emit_atomic(e, access);
    } else if (kind != SHAPE_VARYING) {
       load_scalars(e, access);

@@ -9,6 +9,7 @@
 
 #include "emit.h"
 
+#include "util/compat.h"
 #include "util/detect_arch.h"
 
 #define STREAMING_THRESHOLD (40 << 20)
@@ -30,7 +31,7 @@ find_object(nir_scalar address, unsigned depth)
    if (!depth || !nir_scalar_is_alu(address) || nir_scalar_alu_op(address) != nir_op_iadd)
       return NULL;
 
-   nir_alu_instr *sum = nir_instr_as_alu(address.def->parent_instr);
+   nir_alu_instr *sum = nir_instr_as_alu(nir_def_instr(address.def));
    const nir_def *object = find_object(alu_scalar(sum, 0), depth - 1);
    return object ? object : find_object(alu_scalar(sum, 1), depth - 1);
 }

@@ -3,6 +3,7 @@
 /* Where values live, and their conversion between scalars and vectors. */
 
 #include "emit.h"
+#include "util/compat.h"
 
 /* Booleans are stored as bits, or as a byte. */
 static LLVMTypeRef
@@ -106,7 +107,7 @@ value_set(struct emitter *e, nir_def *def, unsigned component, const struct part
 static LLVMValueRef
 value_part(struct emitter *e, nir_scalar value, unsigned part)
 {
-   nir_instr *instr = value.def->parent_instr;
+   nir_instr *instr = nir_def_instr(value.def);
    if (instr->type == nir_instr_type_load_const)
       return ir_int(&e->ir, value.def->bit_size, nir_scalar_as_uint(value));
    if (instr->type == nir_instr_type_undef)

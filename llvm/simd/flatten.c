@@ -5,6 +5,7 @@
 #include <elf.h>
 
 #include "abi.h"
+#include "util/compat.h"
 #include "util/detect_arch.h"
 #include "util/u_math.h"
 
@@ -36,7 +37,7 @@ add_stubs(struct util_dynarray *image)
    for (unsigned i = 0; i < ARRAY_SIZE(imports); i++) {
       uint64_t jmp_indirect = 0x25ff | (uint64_t)(back - 6) << 16;
       uint64_t ldr_x16_br = 0x58000010 | (back / 4 & 0x7ffff) << 5 | UINT64_C(0xd61f0200) << 32;
-      util_dynarray_append(image, uint64_t, DETECT_ARCH_AARCH64 ? ldr_x16_br : jmp_indirect);
+      util_dynarray_append_typed(image, uint64_t, DETECT_ARCH_AARCH64 ? ldr_x16_br : jmp_indirect);
    }
 }
 

@@ -7,6 +7,7 @@
 #include "lower.h"
 
 #include "compiler/nir/nir_builder.h"
+#include "util/compat.h"
 
 static nir_def *
 unpack(nir_builder *b, nir_def *words, unsigned count, unsigned bits)
@@ -64,7 +65,7 @@ move_as_words(nir_builder *b, nir_intrinsic_instr *intr, UNUSED void *data)
       value->bit_size = word_bits;
 
       nir_def *unpacked = unpack(b, value, count, bits);
-      nir_def_rewrite_uses_after(value, unpacked, unpacked->parent_instr);
+      nir_def_rewrite_uses_after_instr(value, unpacked, nir_def_instr(unpacked));
    }
    return true;
 }

@@ -91,14 +91,15 @@ make_flat(nir_builder *b, nir_intrinsic_instr *intr, void *gang)
       return true;
    case nir_intrinsic_load_scratch: {
       nir_def *address = nir_iadd(b, own_block(b, gang), nir_u2u64(b, intr->src[0].ssa));
-      nir_def_replace(&intr->def, nir_load_global(b, address, nir_intrinsic_align(intr),
-                                                  intr->def.num_components, intr->def.bit_size));
+      nir_def_replace(
+         &intr->def, nir_build_load_global(b, intr->def.num_components, intr->def.bit_size, address,
+                                           .align_mul = nir_intrinsic_align(intr)));
       return true;
    }
    case nir_intrinsic_store_scratch: {
       nir_def *address = nir_iadd(b, own_block(b, gang), nir_u2u64(b, intr->src[1].ssa));
-      nir_store_global(b, address, nir_intrinsic_align(intr), intr->src[0].ssa,
-                       nir_intrinsic_write_mask(intr));
+      nir_build_store_global(b, intr->src[0].ssa, address, .align_mul = nir_intrinsic_align(intr),
+                             .write_mask = nir_intrinsic_write_mask(intr));
       nir_instr_remove(&intr->instr);
       return true;
    }

@@ -11,6 +11,7 @@
 #include "shape.h"
 
 #include "compiler/nir/nir_builder.h"
+#include "util/compat.h"
 #include "util/u_dynarray.h"
 
 /* The one term of a 64-bit sum that can be a pointer. */
@@ -34,7 +35,7 @@ struct narrower {
 static bool
 is_tracked(nir_scalar value)
 {
-   nir_instr_type type = value.def->parent_instr->type;
+   nir_instr_type type = nir_def_instr(value.def)->type;
    return type == nir_instr_type_alu || type == nir_instr_type_phi;
 }
 
@@ -141,7 +142,7 @@ static nir_def *low_bits(struct narrower *n, nir_scalar value, bool drop_pointer
 static nir_def *
 truncate_value(nir_builder *b, nir_scalar value)
 {
-   b->cursor = nir_after_instr_and_phis(value.def->parent_instr);
+   b->cursor = nir_after_instr_and_phis(nir_def_instr(value.def));
    return nir_u2u32(b, nir_channel(b, value.def, value.comp));
 }
 
@@ -199,7 +200,7 @@ low_bits(struct narrower *n, nir_scalar value, bool drop_pointer)
       return truncate_value(&n->b, value);
 
    nir_def **known = &n->low_bits[value.def->index][drop_pointer];
-   nir_instr *instr = value.def->parent_instr;
+   nir_instr *instr = nir_def_instr(value.def);
    if (!*known) {
       *known = instr->type == nir_instr_type_phi
                   ? low_bits_of_phi(n, nir_instr_as_phi(instr), drop_pointer)
@@ -296,7 +297,7 @@ simd_narrow_addresses(nir_shader *nir, const struct gang *gang)
 
          struct narrowed access = {nir_instr_as_intrinsic(instr)};
          if (narrow_address(&n, shapes, &access))
-            util_dynarray_append(&accesses, struct narrowed, access);
+            util_dynarray_append_typed(&accesses, struct narrowed, access);
       }
    }
 
@@ -308,6 +309,6 @@ simd_narrow_addresses(nir_shader *nir, const struct gang *gang)
 
    bool progress = accesses.size;
    ralloc_free(shapes);
-   nir_metadata_preserve(impl, progress ? nir_metadata_control_flow : nir_metadata_all);
+   nir_progress(true, impl, progress ? nir_metadata_control_flow : nir_metadata_all);
    return progress;
 }

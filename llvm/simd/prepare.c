@@ -3,6 +3,7 @@
 #include "lower.h"
 
 #include "compiler/nir/nir_builder.h"
+#include "util/compat.h"
 
 /* Both sides of a branch up to this size cost less than a mask and a test. */
 #define MAX_FLATTENED_INSTRS 8
@@ -23,7 +24,7 @@ simd_uses_intrinsic(nir_shader *nir, nir_intrinsic_op op)
 static void
 clean_up(nir_shader *nir)
 {
-   NIR_PASS(_, nir, nir_copy_prop);
+   NIR_PASS(_, nir, nir_opt_copy_prop);
    NIR_PASS(_, nir, nir_opt_constant_folding);
    NIR_PASS(_, nir, nir_opt_cse);
    NIR_PASS(_, nir, nir_opt_dce);
@@ -34,7 +35,7 @@ scalarize(nir_shader *nir)
 {
    NIR_PASS(_, nir, nir_lower_pack);
    NIR_PASS(_, nir, nir_lower_alu_width, NULL, NULL);
-   NIR_PASS(_, nir, nir_lower_phis_to_scalar, true);
+   NIR_PASS(_, nir, nir_lower_all_phis_to_scalar);
    NIR_PASS(_, nir, nir_lower_load_const_to_scalar);
 }
 
@@ -50,7 +51,7 @@ optimize(nir_shader *nir)
       NIR_PASS(progress, nir, nir_opt_dead_cf);
       NIR_PASS(progress, nir, nir_opt_if, nir_opt_if_optimize_phi_true_false);
       NIR_PASS(progress, nir, nir_opt_loop);
-      NIR_PASS(progress, nir, nir_opt_peephole_select, MAX_FLATTENED_INSTRS, false, true);
+      NIR_PASS(progress, nir, compat_opt_peephole_select, MAX_FLATTENED_INSTRS, false, true);
       NIR_PASS(progress, nir, nir_opt_algebraic);
       NIR_PASS(progress, nir, nir_opt_undef);
       if (!progress)
@@ -66,7 +67,7 @@ lower_subgroups(nir_shader *nir, const struct gang *gang)
       .ballot_bit_size = 32,
       .ballot_components = 1,
       .lower_to_scalar = true,
-      .lower_vote_eq = true,
+      COMPAT_LOWER_VOTE_EQ,
       .lower_vote_bool_eq = true,
       .lower_first_invocation_to_ballot = true,
       .lower_subgroup_masks = true,
@@ -102,7 +103,7 @@ replace_constant_phi(nir_builder *b, nir_instr *instr, UNUSED void *data)
       return false;
 
    b->cursor = nir_after_phis(instr->block);
-   nir_instr *copy = nir_instr_clone(b->shader, only->parent_instr);
+   nir_instr *copy = nir_instr_clone(b->shader, nir_def_instr(only));
    nir_builder_instr_insert(b, copy);
    nir_def_replace(&phi->def, nir_instr_def(copy));
    return true;
@@ -115,7 +116,7 @@ close_loops(nir_shader *nir)
    NIR_PASS(_, nir, nir_convert_to_lcssa, false, false);
    NIR_PASS(_, nir, nir_shader_instructions_pass, replace_constant_phi, nir_metadata_control_flow,
             NULL);
-   NIR_PASS(_, nir, nir_lower_phis_to_scalar, true);
+   NIR_PASS(_, nir, nir_lower_all_phis_to_scalar);
    nir_index_ssa_defs(nir_shader_get_entrypoint(nir));
 }
 
@@ -142,7 +143,7 @@ simd_prepare(nir_shader *nir, const struct gang *gang)
    if (progress)
       optimize(nir);
 
-   NIR_PASS(_, nir, nir_lower_wrmasks, NULL, NULL);
+   NIR_PASS(_, nir, compat_lower_wrmasks);
    NIR_PASS(_, nir, simd_lower_scratch, gang);
    scalarize(nir);
    clean_up(nir);

@@ -8,6 +8,7 @@
 #include "lower.h"
 
 #include "compiler/nir/nir_builder.h"
+#include "util/compat.h"
 
 /* Bytes between lanes, up to which merged accesses can stay dense. */
 static unsigned
@@ -71,7 +72,7 @@ split_overlapping_loads(nir_function_impl *impl, const struct gang *gang)
    }
 
    ralloc_free(shapes);
-   nir_metadata_preserve(impl, nir_metadata_control_flow);
+   nir_progress(true, impl, nir_metadata_control_flow);
    return progress;
 }
 

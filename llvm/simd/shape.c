@@ -7,6 +7,7 @@
 #include "shape.h"
 
 #include "access.h"
+#include "util/compat.h"
 #include "util/u_math.h"
 
 static const struct shape uniform = {.kind = SHAPE_UNIFORM, .slices_in_step = true};
@@ -122,7 +123,7 @@ block_merges_lanes(const struct shapes *shapes, nir_block *block)
    }
    if (before->type == nir_cf_node_loop)
       return loop_flags(shapes, nir_cf_node_as_loop(before)) & LOOP_MASKED_BREAK;
-   return if_is_masked(shapes, nir_cf_node_as_if(before)) && block->predecessors->entries > 1;
+   return if_is_masked(shapes, nir_cf_node_as_if(before)) && nir_block_num_preds(block) > 1;
 }
 
 static struct shape

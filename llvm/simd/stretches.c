@@ -3,6 +3,7 @@
 #include "stretches.h"
 
 #include "access.h"
+#include "util/compat.h"
 
 /* Instructions that cost no more to repeat than to store and load. */
 #define MAX_RECOMPUTED_VECTOR_OPS 3
@@ -54,7 +55,7 @@ is_cheap(const struct shapes *shapes, nir_scalar value, int *ops, int *vector_op
        (shape.kind == SHAPE_VARYING && --*vector_ops < 0))
       return false;
 
-   nir_alu_instr *alu = nir_instr_as_alu(value.def->parent_instr);
+   nir_alu_instr *alu = nir_instr_as_alu(nir_def_instr(value.def));
    for (unsigned i = 0; i < nir_op_infos[alu->op].num_inputs; i++) {
       if (!is_cheap(shapes, alu_scalar(alu, i), ops, vector_ops))
          return false;
@@ -77,7 +78,7 @@ last_block_of_list(nir_block *block)
 static void
 note_use(struct finder *f, nir_scalar value, const nir_block *block)
 {
-   nir_instr *instr = value.def->parent_instr;
+   nir_instr *instr = nir_def_instr(value.def);
    uint8_t *storage = &f->result->storage[value.def->index];
    if (instr->type == nir_instr_type_load_const || instr->type == nir_instr_type_undef)
       return;
@@ -98,7 +99,7 @@ static void
 note_recomputed_use(struct finder *f, nir_scalar value, const nir_block *block)
 {
    nir_scalar operands[MAX_OPERANDS];
-   unsigned count = instr_operands(value.def->parent_instr, operands);
+   unsigned count = instr_operands(nir_def_instr(value.def), operands);
 
    for (unsigned i = 0; i < count; i++) {
       if (shape_of(f->shapes, operands[i]).kind == SHAPE_UNIFORM)

@@ -11,6 +11,7 @@
 
 #include "compiler/nir/nir_builder.h"
 #include "compiler/nir/nir_control_flow.h"
+#include "util/compat.h"
 #include "util/u_dynarray.h"
 
 #define BYTES_PER_LANE    16
@@ -32,7 +33,7 @@ static bool
 is_outside(nir_loop *loop, nir_scalar value)
 {
    return nir_scalar_is_const(value) ||
-          value.def->parent_instr->block->index < nir_loop_first_block(loop)->index;
+          nir_def_instr(value.def)->block->index < nir_loop_first_block(loop)->index;
 }
 
 /* Takes a constant term off the value. */
@@ -41,7 +42,7 @@ strip_constant(nir_scalar *value)
 {
    for (unsigned i = 0;
         nir_scalar_is_alu(*value) && nir_scalar_alu_op(*value) == nir_op_iadd && i < 2; i++) {
-      nir_alu_instr *sum = nir_instr_as_alu(value->def->parent_instr);
+      nir_alu_instr *sum = nir_instr_as_alu(nir_def_instr(value->def));
       if (nir_scalar_is_const(alu_scalar(sum, i))) {
          *value = alu_scalar(sum, !i);
          return nir_scalar_as_int(alu_scalar(sum, i));
@@ -54,7 +55,7 @@ strip_constant(nir_scalar *value)
 static int64_t
 counter_step(nir_loop *loop, nir_scalar value)
 {
-   nir_instr *instr = value.def->parent_instr;
+   nir_instr *instr = nir_def_instr(value.def);
    if (instr->type != nir_instr_type_phi || instr->block != nir_loop_first_block(loop))
       return 0;
 
@@ -74,9 +75,9 @@ find_step(nir_loop *loop, nir_scalar value, unsigned depth, uint64_t *step)
       return true;
    if (!nir_scalar_is_alu(value) || depth == 0)
       return nir_scalar_is_intrinsic(value) &&
-             nir_intrinsic_can_reorder(nir_instr_as_intrinsic(value.def->parent_instr));
+             nir_intrinsic_can_reorder(nir_instr_as_intrinsic(nir_def_instr(value.def)));
 
-   nir_alu_instr *alu = nir_instr_as_alu(value.def->parent_instr);
+   nir_alu_instr *alu = nir_instr_as_alu(nir_def_instr(value.def));
    uint64_t steps[NIR_ALU_MAX_INPUTS] = {0}, any = 0;
    for (unsigned i = 0; i < nir_op_infos[alu->op].num_inputs; i++) {
       if (!find_step(loop, alu_scalar(alu, i), depth - 1, &steps[i]))
@@ -111,7 +112,7 @@ choose_factor(nir_loop *loop, const struct shapes *shapes)
 
          size++;
          if (block->cf_node.parent == &loop->cf_node && access_init(&access, shapes, instr) &&
-             access.kind != ACCESS_ATOMIC && access.space != SPACE_SCRATCH &&
+             access.kind != ACCESS_MODIFY && access.space != SPACE_SCRATCH &&
              access.pattern == PATTERN_SCATTERED &&
              find_step(loop, access.offset, MAX_DEPTH, &step) &&
              step == (uint64_t)access.components * access.element_bytes)
@@ -149,7 +150,7 @@ find_counter(struct walk *walk)
    if (!nir_scalar_is_alu(condition))
       return false;
 
-   walk->compare = nir_instr_as_alu(condition.def->parent_instr);
+   walk->compare = nir_instr_as_alu(nir_def_instr(condition.def));
    nir_op op = walk->compare->op;
    bool is_less = op == nir_op_ilt || op == nir_op_ult,
         is_equality = op == nir_op_ieq || op == nir_op_ine;
@@ -175,7 +176,7 @@ steps_remain(nir_builder *b, const struct walk *walk, unsigned factor)
    nir_scalar end = alu_scalar(walk->compare, !walk->counter_index);
    int64_t lead = strip_constant(&counter);
 
-   nir_def *reg = nir_instr_as_intrinsic(counter.def->parent_instr)->src[0].ssa;
+   nir_def *reg = nir_instr_as_intrinsic(nir_def_instr(counter.def))->src[0].ssa;
    nir_def *now = nir_iadd_imm(b, nir_load_reg(b, reg), lead);
    nir_def *limit = nir_scalar_is_const(end)
                        ? nir_imm_intN_t(b, nir_scalar_as_uint(end), now->bit_size)
@@ -201,8 +202,8 @@ unroll(nir_function_impl *impl, const struct walk *walk, unsigned factor)
 {
    nir_loop *loop = walk->loop;
    nir_convert_loop_to_lcssa(loop);
-   nir_lower_phis_to_regs_block(nir_loop_first_block(loop));
-   nir_lower_phis_to_regs_block(nir_cf_node_cf_tree_next(&loop->cf_node));
+   compat_lower_phis_to_regs_block(nir_loop_first_block(loop));
+   compat_lower_phis_to_regs_block(nir_cf_node_cf_tree_next(&loop->cf_node));
 
    nir_builder b = nir_builder_at(nir_before_cf_node(&loop->cf_node));
    nir_def *stays = nir_imm_bool(&b, !walk->exits_if_true);
@@ -240,17 +241,17 @@ simd_unroll_walks(nir_shader *nir, const struct gang *gang)
 
       next.factor = choose_factor(next.walk.loop, shapes);
       if (next.factor > 1)
-         util_dynarray_append(&candidates, struct candidate, next);
+         util_dynarray_append_typed(&candidates, struct candidate, next);
    }
 
    bool progress = candidates.size;
    util_dynarray_foreach_reverse (&candidates, struct candidate, candidate) {
       unroll(impl, &candidate->walk, candidate->factor);
-      nir_metadata_preserve(impl, nir_metadata_none);
+      nir_progress(true, impl, nir_metadata_none);
       nir_lower_reg_intrinsics_to_ssa_impl(impl);
    }
 
    ralloc_free(shapes);
-   nir_metadata_preserve(impl, progress ? nir_metadata_none : nir_metadata_all);
+   nir_progress(true, impl, progress ? nir_metadata_none : nir_metadata_all);
    return progress;
 }

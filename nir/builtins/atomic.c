@@ -3,6 +3,7 @@
 /* Atomics on floats, for drivers that have them on integers alone. */
 
 #include "private.h"
+#include "util/compat.h"
 
 static bool
 is_float_atomic(const nir_instr *instr, const void *data)
@@ -24,7 +25,7 @@ lower_float_atomic(nir_builder *b, nir_instr *instr, void *data)
                : atomic == nir_atomic_op_fmin ? nir_op_fmin
                                               : nir_op_fmax;
    unsigned bits = intr->def.bit_size;
-   b->exact = true;
+   compat_builder_set_exact(b, true);
 
    nir_variable *seen = nir_local_variable_create(b->impl, glsl_uintN_t_type(bits), NULL);
    nir_store_var(b, seen, nir_load_deref(b, nir_src_as_deref(intr->src[0])), 1);

@@ -8,6 +8,7 @@
 
 #include "library.h"
 #include "private.h"
+#include "util/compat.h"
 
 struct int_range {
    int64_t min;
@@ -179,8 +180,7 @@ is_conversion(const nir_instr *instr, const void *data)
 static nir_def *
 lower_conversion(nir_builder *b, nir_instr *instr, void *data)
 {
-   b->exact = true;
-   b->fp_fast_math = PRESERVE_SPECIAL_VALUES;
+   compat_builder_set_exact(b, true);
    if (instr->type == nir_instr_type_intrinsic)
       return build_conversion(b, nir_instr_as_intrinsic(instr));
    return float_to_float(b, nir_ssa_for_alu_src(b, nir_instr_as_alu(instr), 0), 16,

@@ -16,6 +16,7 @@
 #include "util/u_dynarray.h"
 
 #include "library.h"
+#include "util/compat.h"
 
 /* Lowers nothing: that is for each device to ask. */
 static const nir_shader_compiler_options nir_options = {
@@ -81,8 +82,7 @@ translate(const struct clc_binary *spirv)
 static bool
 mark_exact(nir_builder *b, nir_alu_instr *alu, void *data)
 {
-   alu->exact = true;
-   alu->fp_fast_math = PRESERVE_SPECIAL_VALUES;
+   compat_alu_restrict(alu, true);
    return true;
 }
 
@@ -106,12 +106,12 @@ optimize(nir_shader *shader)
       progress = false;
       NIR_PASS(progress, shader, nir_opt_deref);
       NIR_PASS(progress, shader, nir_lower_vars_to_ssa);
-      NIR_PASS(progress, shader, nir_copy_prop);
+      NIR_PASS(progress, shader, nir_opt_copy_prop);
       NIR_PASS(progress, shader, nir_opt_constant_folding);
       NIR_PASS(progress, shader, nir_opt_dead_cf);
       NIR_PASS(progress, shader, nir_opt_remove_phis);
       NIR_PASS(progress, shader, nir_opt_if, 0);
-      NIR_PASS(progress, shader, nir_opt_peephole_select, UINT_MAX, false, true);
+      NIR_PASS(progress, shader, compat_opt_peephole_select, UINT_MAX, false, true);
       NIR_PASS(progress, shader, nir_opt_algebraic);
       NIR_PASS(progress, shader, nir_opt_undef);
       NIR_PASS(progress, shader, nir_opt_cse);
@@ -124,7 +124,7 @@ optimize(nir_shader *shader)
 static void
 serialize_function(struct blob *blob, const nir_function *function)
 {
-   nir_shader *shader = nir_shader_create(NULL, MESA_SHADER_KERNEL, &nir_options, NULL);
+   nir_shader *shader = compat_kernel_create(&nir_options);
    shader->info.cs.ptr_size = 64;
    library_copy_body(nir_function_clone(shader, function), function->impl);
    nir_serialize(blob, shader, false);
@@ -144,7 +144,7 @@ write_library(FILE *out, nir_shader *library)
    util_dynarray_init(&functions, library);
    nir_foreach_function_with_impl (function, impl, library) {
       if (function->is_exported && !strncmp(function->name, LIBRARY_PREFIX, strlen(LIBRARY_PREFIX)))
-         util_dynarray_append(&functions, nir_function *, function);
+         util_dynarray_append_typed(&functions, nir_function *, function);
    }
    unsigned count = util_dynarray_num_elements(&functions, nir_function *);
    qsort(functions.data, count, sizeof(nir_function *), compare_names);

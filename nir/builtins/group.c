@@ -5,6 +5,7 @@
  */
 
 #include "private.h"
+#include "util/compat.h"
 
 struct counted_loop {
    nir_variable *counter;
@@ -35,7 +36,7 @@ builtins_begin_function(nir_builder *caller, const char *name, bool has_result, 
 {
    nir_function *function = builtins_declare(caller->shader, name, has_result, args, num_args);
    nir_builder b = nir_builder_at(nir_after_impl(nir_function_impl_create(function)));
-   b.exact = true;
+   compat_builder_set_exact(&b, true);
    return b;
 }
 
@@ -238,7 +239,7 @@ builtins_lower_subgroups(nir_shader *shader, unsigned subgroup_size)
       .ballot_bit_size = 32,
       .ballot_components = 4,
       .lower_to_scalar = true,
-      .lower_vote_eq = true,
+      COMPAT_LOWER_VOTE_EQ,
       .lower_rotate_to_shuffle = true,
       .lower_rotate_clustered_to_shuffle = true,
    };

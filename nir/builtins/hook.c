@@ -5,6 +5,7 @@
 #include "vtn_private.h"
 
 #include "private.h"
+#include "util/compat.h"
 
 #define EXT_INST_OPERANDS 5
 
@@ -251,10 +252,9 @@ translate(struct vtn_builder *b, const uint32_t *w, unsigned count,
 static bool
 instruction_hook(const void *options, struct vtn_builder *b, const uint32_t *w, unsigned count)
 {
-   bool was_exact = b->nb.exact;
-   b->nb.exact = true;
+   bool was_exact = compat_builder_set_exact(&b->nb, true);
    bool translated = translate(b, w, count, options);
-   b->nb.exact = was_exact;
+   compat_builder_set_exact(&b->nb, was_exact);
    return translated;
 }
 

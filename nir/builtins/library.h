@@ -9,12 +9,6 @@
 
 #define LIBRARY_PREFIX "__trefoil_"
 
-/* For nir_alu_instr::fp_fast_math. */
-#define PRESERVE_SPECIAL_VALUES                        \
-   (FLOAT_CONTROLS_SIGNED_ZERO_INF_NAN_PRESERVE_FP16 | \
-    FLOAT_CONTROLS_SIGNED_ZERO_INF_NAN_PRESERVE_FP32 | \
-    FLOAT_CONTROLS_SIGNED_ZERO_INF_NAN_PRESERVE_FP64)
-
 /* A serialised shader that defines one function. It may declare others. */
 struct library_entry {
    const char *name;

@@ -7,6 +7,7 @@
 
 #include "library.h"
 #include "private.h"
+#include "util/compat.h"
 
 #define MAX_NAME 64
 
@@ -93,7 +94,7 @@ find_entry(const char *name, const nir_shader_compiler_options *options)
    const char *forms[] = {
       "",
       splits_fma ? "_without_fma" : "_with_fma",
-      options->lower_ldexp ? "_without_ldexp" : "_with_ldexp",
+      compat_has_ldexp(options) ? "_with_ldexp" : "_without_ldexp",
    };
 
    const struct library_entry *entry = find_import(name);

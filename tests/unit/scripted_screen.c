@@ -13,6 +13,7 @@
 
 #include "core/screen.h"
 #include "cpu/cpu_public.h"
+#include "util/compat.h"
 
 #define MAX_FENCES (1 << 16)
 
@@ -220,23 +221,6 @@ context_create(struct pipe_screen *screen, void *priv, unsigned flags)
    return pipe;
 }
 
-static int
-get_compute_param(struct pipe_screen *screen, enum pipe_shader_ir ir, enum pipe_compute_cap cap,
-                  void *value)
-{
-   if (cap == PIPE_COMPUTE_CAP_ADDRESS_BITS)
-      *(uint32_t *)value = 64;
-   else if (cap == PIPE_COMPUTE_CAP_MAX_GLOBAL_SIZE || cap == PIPE_COMPUTE_CAP_MAX_MEM_ALLOC_SIZE)
-      *(uint64_t *)value = 1 << 30;
-   return 0;
-}
-
-static int
-get_shader_param(struct pipe_screen *screen, enum pipe_shader_type stage, enum pipe_shader_cap cap)
-{
-   return 0;
-}
-
 static const char *
 get_name(struct pipe_screen *screen)
 {
@@ -246,28 +230,34 @@ get_name(struct pipe_screen *screen)
 unsigned
 screens_open(struct screen screens[MAX_SCREENS])
 {
-   static struct pipe_screen screen = {
-      .get_name = get_name,
-      .get_device_vendor = get_name,
-      .get_compute_param = get_compute_param,
-      .get_shader_param = get_shader_param,
-      .context_create = context_create,
-      .resource_create = resource_create,
-      .resource_destroy = resource_destroy,
-      .fence_reference = fence_reference,
-      .fence_finish = fence_finish,
+   static struct compat_screen scripted = {
+      .base =
+         {
+            .get_name = get_name,
+            .get_device_vendor = get_name,
+            .context_create = context_create,
+            .resource_create = resource_create,
+            .resource_destroy = resource_destroy,
+            .fence_reference = fence_reference,
+            .fence_finish = fence_finish,
+         },
+      .caps.compute = {.address_bits = 64,
+                       .max_global_size = 1 << 30,
+                       .max_mem_alloc_size = 1 << 30},
    };
+   struct pipe_screen *screen = &scripted.base;
+   compat_screen_publish(&scripted);
 
-   struct pipe_caps *caps = (struct pipe_caps *)&screen.caps;
+   struct pipe_caps *caps = (struct pipe_caps *)&screen->caps;
    caps->compute = true;
    caps->int64 = true;
    caps->buffer_map_persistent_coherent = true;
    caps->query_timestamp = !script.no_timestamp_queries;
    caps->query_timestamp_bits = script.timestamp_bits;
    caps->timer_resolution = 1;
-   screen.get_timestamp = script.no_timestamp_queries ? NULL : get_timestamp;
+   screen->get_timestamp = script.no_timestamp_queries ? NULL : get_timestamp;
 
-   screens[0] = (struct screen){&screen, SCREEN_COMPLETES_AFTER_FLUSH};
+   screens[0] = (struct screen){screen, SCREEN_COMPLETES_AFTER_FLUSH};
    screens[1] = (struct screen){cpu_screen_create(), SCREEN_COMPLETES_EAGERLY,
                                 .host_addresses = true, .reports_launches = true};
    return 2;

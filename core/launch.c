@@ -44,6 +44,9 @@ add_image(struct hard_event *command, const struct arg_info *info, struct memory
    const unsigned access =
       (reads ? PIPE_IMAGE_ACCESS_READ : 0) | (writes ? PIPE_IMAGE_ACCESS_WRITE : 0);
 
+   struct launch *launch = hard_event_payload(command);
+   launch->largest_object = MAX2(launch->largest_object, image->size);
+
    hard_event_hold(command, &image->base);
    add_binding(command, writes ? BINDING_IMAGE : BINDING_TEXTURE, access, NO_SLOT)->memory = image;
    return image_check_device(image, command->event.queue->device, access);

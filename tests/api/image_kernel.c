@@ -7,7 +7,12 @@
 
 #include "tests/harness/fixture.h"
 
-enum { WIDTH = 5, HEIGHT = 4, DEPTH = 3, SAMPLES = 256 };
+enum {
+   WIDTH = 5,
+   HEIGHT = 4,
+   DEPTH = 3,
+   SAMPLES = 256
+};
 
 static const int extent[3] = {WIDTH, HEIGHT, DEPTH};
 static cl_float4 texels[DEPTH][HEIGHT][WIDTH];
@@ -60,7 +65,8 @@ reference_sample(const double at[3], unsigned dims, cl_addressing_mode mode, boo
 }
 
 static void
-check_sampler(cl_kernel kernel, unsigned dims, bool normalized, cl_addressing_mode mode, bool linear)
+check_sampler(cl_kernel kernel, unsigned dims, bool normalized, cl_addressing_mode mode,
+              bool linear)
 {
    cl_float4 coords[SAMPLES] = {0};
    double want[SAMPLES];
@@ -96,11 +102,11 @@ sampling_kernel(cl_mem_object_type type)
    for (unsigned i = 0; i < sizeof(texels) / sizeof(float); i++)
       ((float *)texels)[i] = (float)(test_random() % 1000) / 1000;
 
-   cl_kernel kernel =
-      fixture_kernel(CL_SOURCE(kernel void k(read_only IMAGE image, sampler_t s, global float4 *p) {
-                        p[get_global_id(0)] = read_imagef(image, s, p[get_global_id(0)]);
-                     }),
-                     type == CL_MEM_OBJECT_IMAGE3D ? "-DIMAGE=image3d_t" : "-DIMAGE=image2d_array_t");
+   cl_kernel kernel = fixture_kernel(
+      CL_SOURCE(kernel void k(read_only IMAGE image, sampler_t s, global float4 * p) {
+         p[get_global_id(0)] = read_imagef(image, s, p[get_global_id(0)]);
+      }),
+      type == CL_MEM_OBJECT_IMAGE3D ? "-DIMAGE=image3d_t" : "-DIMAGE=image2d_array_t");
    cl_mem image = create_image((cl_image_format){CL_RGBA, CL_FLOAT},
                                (cl_image_desc){type, WIDTH, HEIGHT, DEPTH, DEPTH}, 0, texels);
    SET_ARG(kernel, 0, image);
@@ -144,7 +150,8 @@ TEST(wild_coordinates_stay_inside_the_image)
       for (unsigned i = 0; i < 4 * SAMPLES; i++)
          coords[i / 4].s[i % 4] = wild[test_random() % ARRAY_SIZE(wild)];
 
-      cl_sampler sampler = clCreateSampler(fixture_get()->context, true, mode, CL_FILTER_NEAREST, NULL);
+      cl_sampler sampler =
+         clCreateSampler(fixture_get()->context, true, mode, CL_FILTER_NEAREST, NULL);
       cl_mem buffer = fixture_buffer(sizeof(coords), coords);
       SET_ARG(kernel, 1, sampler);
       SET_ARG(kernel, 2, buffer);
@@ -157,16 +164,21 @@ TEST(wild_coordinates_stay_inside_the_image)
 
 TEST(integer_coordinates_clamp)
 {
-   enum { SIDE = 40, MARGIN = 3, OUT = SIDE + 2 * MARGIN };
+   enum {
+      SIDE = 40,
+      MARGIN = 3,
+      OUT = SIDE + 2 * MARGIN
+   };
    static cl_uint data[SIDE][SIDE], got[OUT][OUT][2];
 
    cl_kernel kernel = fixture_kernel(
       CL_SOURCE(constant sampler_t edge = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
                 constant sampler_t border = CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST;
-                kernel void k(read_only image2d_t image, global uint2 *out) {
+                kernel void k(read_only image2d_t image, global uint2 * out) {
                    int2 at = (int2)(get_global_id(0), get_global_id(1));
                    out[at.y * get_global_size(0) + at.x] =
-                      (uint2)(read_imageui(image, edge, at - 3).x, read_imageui(image, border, at - 3).x);
+                      (uint2)(read_imageui(image, edge, at - 3).x,
+                              read_imageui(image, border, at - 3).x);
                 }),
       NULL);
    test_random_fill(data, sizeof(data));
@@ -177,7 +189,8 @@ TEST(integer_coordinates_clamp)
 
    SET_ARG(kernel, 0, image);
    SET_ARG(kernel, 1, out);
-   CHECK_CL(clEnqueueNDRangeKernel(fixture_get()->queue, kernel, 2, NULL, size, NULL, 0, NULL, NULL));
+   CHECK_CL(
+      clEnqueueNDRangeKernel(fixture_get()->queue, kernel, 2, NULL, size, NULL, 0, NULL, NULL));
    fixture_read(out, got, sizeof(got));
 
    for (int i = 0; i < OUT * OUT; i++) {
@@ -204,10 +217,11 @@ TEST(every_format_survives_a_kernel)
    cl_uint count;
 
    for (unsigned i = 0; i < 3; i++) {
-      kernels[i] = fixture_kernel(CL_SOURCE(kernel void k(read_only image1d_t a, write_only image1d_t b) {
-                                     W(b, get_global_id(0), R(a, (int)get_global_id(0)));
-                                  }),
-                                  options[i]);
+      kernels[i] =
+         fixture_kernel(CL_SOURCE(kernel void k(read_only image1d_t a, write_only image1d_t b) {
+                           W(b, get_global_id(0), R(a, (int)get_global_id(0)));
+                        }),
+                        options[i]);
    }
    CHECK_CL(clGetSupportedImageFormats(f->context, CL_MEM_READ_WRITE, desc.image_type,
                                        ARRAY_SIZE(formats), formats, &count));
@@ -218,7 +232,8 @@ TEST(every_format_survives_a_kernel)
       const unsigned kind = type < CL_SIGNED_INT8 || type > CL_UNSIGNED_INT32 ? 0
                             : type <= CL_SIGNED_INT32                         ? 1
                                                                               : 2;
-      cl_mem a = create_image(formats[i], desc, 0, NULL), b = create_image(formats[i], desc, 0, NULL);
+      cl_mem a = create_image(formats[i], desc, 0, NULL),
+             b = create_image(formats[i], desc, 0, NULL);
       const size_t one[3] = {1, 1, 1}, both[3] = {2, 1, 1}, origins[2][3] = {{0}, {1}};
       char want[32] = {0}, got[32] = {0};
 
@@ -238,17 +253,19 @@ TEST(every_format_survives_a_kernel)
 
 TEST(bytes_decode_as_linear_and_as_srgb)
 {
-   cl_kernel kernel = fixture_kernel(CL_SOURCE(kernel void k(read_only image2d_t a, global float4 *p) {
-                                        p[get_global_id(0)] = read_imagef(a, (int2)(get_global_id(0), 0));
-                                     }),
-                                     NULL);
+   cl_kernel kernel =
+      fixture_kernel(CL_SOURCE(kernel void k(read_only image2d_t a, global float4 * p) {
+                        p[get_global_id(0)] = read_imagef(a, (int2)(get_global_id(0), 0));
+                     }),
+                     NULL);
    cl_uint data[256];
    cl_float4 got[256];
 
    for (unsigned i = 0; i < 256; i++)
       data[i] = i * 0x01010101;
-   cl_mem image = create_image((cl_image_format){CL_sRGBA, CL_UNORM_INT8},
-                               (cl_image_desc){CL_MEM_OBJECT_IMAGE2D, 256, 1}, CL_MEM_READ_ONLY, data);
+   cl_mem image =
+      create_image((cl_image_format){CL_sRGBA, CL_UNORM_INT8},
+                   (cl_image_desc){CL_MEM_OBJECT_IMAGE2D, 256, 1}, CL_MEM_READ_ONLY, data);
    cl_mem out = fixture_buffer(sizeof(got), NULL);
    SET_ARG(kernel, 0, image);
    SET_ARG(kernel, 1, out);
@@ -268,7 +285,9 @@ TEST(an_image_shares_its_buffer)
 {
    fixture_require_extension("cl_khr_image2d_from_buffer");
 
-   enum { PITCH = 64 };
+   enum {
+      PITCH = 64
+   };
    cl_kernel kernel = fixture_kernel(CL_SOURCE(kernel void k(write_only image2d_t a) {
                                         int i = get_global_id(0);
                                         write_imagei(a, (int2)(i, i), (int4)(i + 1));
@@ -285,4 +304,34 @@ TEST(an_image_shares_its_buffer)
    fixture_read(buffer, data, sizeof(data));
    for (int i = 0; i < HEIGHT * PITCH; i++)
       CHECK_EQ(data[i / PITCH][i % PITCH], i / PITCH == i % PITCH ? i / PITCH + 1 : 0);
+}
+
+TEST(a_kernel_reaches_the_end_of_a_huge_image)
+{
+   enum {
+      SIDE = 1024,
+      SLICES = 300
+   };
+   if (fixture_device_value(CL_DEVICE_MAX_MEM_ALLOC_SIZE) < sizeof(cl_uint4) * SIDE * SIDE * SLICES)
+      test_skip("the device has too little memory");
+
+   cl_kernel kernel = fixture_kernel(
+      CL_SOURCE(kernel void k(write_only image3d_t a) {
+         int i = get_global_id(0);
+         write_imageui(a, get_image_dim(a) - (int4)(1, 1, 1 + i * 9, 0), (uint4)(i + 1));
+      }),
+      NULL);
+   cl_mem image = create_image((cl_image_format){CL_RGBA, CL_UNSIGNED_INT32},
+                               (cl_image_desc){CL_MEM_OBJECT_IMAGE3D, SIDE, SIDE, SLICES}, 0, NULL);
+
+   SET_ARG(kernel, 0, image);
+   fixture_launch(kernel, 32, 0);
+   for (size_t i = 0; i < 32; i++) {
+      const size_t origin[3] = {SIDE - 1, SIDE - 1, SLICES - 1 - i * 9}, one[3] = {1, 1, 1};
+      cl_uint4 got;
+
+      CHECK_CL(clEnqueueReadImage(fixture_get()->queue, image, true, origin, one, 0, 0, &got, 0,
+                                  NULL, NULL));
+      CHECK_EQ(got.s[3], i + 1);
+   }
 }

@@ -22,6 +22,10 @@ def real(image: Any) -> Any:
     return cv2.multiply(grey(image), 1 / 255, dtype=cv2.CV_32F)
 
 
+def square(image: Any) -> Any:
+    return cv2.resize(real(image), (160, 160), interpolation=cv2.INTER_NEAREST)
+
+
 # Each has the difference that OpenCV's two implementations may have.
 OPERATIONS: dict[str, tuple[Operation, float]] = {
     "cvtColor grey": (grey, 1),
@@ -41,8 +45,7 @@ OPERATIONS: dict[str, tuple[Operation, float]] = {
     "sum": (cv2.sumElems, 0),
     "minMaxLoc": (lambda m: cv2.minMaxLoc(cv2.extractChannel(m, 1))[:2], 0),
     "dft": (lambda m: cv2.dft(real(m), flags=cv2.DFT_COMPLEX_OUTPUT), 5),
-    "gemm": (lambda m: cv2.gemm(real(m), real(m), 1, None, 0,
-                                flags=cv2.GEMM_1_T), 0.1),
+    "gemm": (lambda m: cv2.gemm(*[square(m)] * 2, 1, square(m), 1), 0.1),
 }
 
 

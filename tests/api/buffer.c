@@ -263,3 +263,28 @@ TEST(device_addresses_are_what_kernels_see)
                                &address, NULL),
             CL_INVALID_OPERATION);
 }
+
+/* malloc aligns to 16 bytes at best, and programs point into the middle of what it gives. */
+TEST(host_pointers_need_only_a_scalars_alignment)
+{
+   enum {
+      COUNT = 1 << 16
+   };
+   cl_kernel kernel = fixture_kernel(CL_SOURCE(kernel void k(global float16 * p) {
+                                        p[get_global_id(0)] += 1;
+                                        if (get_global_id(0) == 0)
+                                           p[get_global_size(0)] = p[get_global_size(0) + 1] + 1;
+                                     }),
+                                     NULL);
+   const size_t size = (COUNT + 2) * sizeof(cl_float16);
+   float *data = (float *)test_alloc(size + sizeof(float)) + 1;
+   struct fixture *f = fixture_get();
+   cl_mem buffer = clCreateBuffer(f->context, CL_MEM_USE_HOST_PTR, size, data, NULL);
+
+   SET_ARG(kernel, 0, buffer);
+   fixture_launch(kernel, COUNT, 0);
+   CHECK(clEnqueueMapBuffer(f->queue, buffer, true, CL_MAP_READ, 0, size, 0, NULL, NULL, NULL) ==
+         data);
+   for (unsigned i = 0; i < 16 * (COUNT + 1); i++)
+      CHECK(data[i] == 1);
+}

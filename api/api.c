@@ -11,6 +11,7 @@ invalid_handle_code(enum object_type type)
    case OBJECT_CONTEXT:
       return CL_INVALID_CONTEXT;
    case OBJECT_QUEUE:
+   case OBJECT_DEVICE_QUEUE:
       return CL_INVALID_COMMAND_QUEUE;
    case OBJECT_EVENT:
       return CL_INVALID_EVENT;

@@ -8,6 +8,7 @@
 #include "util/u_endian.h"
 
 #include "api/platform.h"
+#include "core/device_queue.h"
 #include "core/spirv_support.h"
 
 /* Newer than Mesa's copy of the headers. */
@@ -109,6 +110,8 @@ execution_number(const struct device *device, cl_device_info name)
 static struct number
 queue_number(const struct device *device, cl_device_info name)
 {
+   const bool enqueues = device->features.device_enqueue;
+
    switch (name) {
    case CL_DEVICE_PROFILING_TIMER_RESOLUTION:
       return NUMBER(size_t, device->limits.timer_resolution);
@@ -118,14 +121,20 @@ queue_number(const struct device *device, cl_device_info name)
    case CL_DEVICE_QUEUE_ON_HOST_PROPERTIES:
       return NUMBER(cl_bitfield, QUEUE_HOST_PROPERTIES);
    case CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR:
-   case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:
-   case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
       return NUMBER(cl_bitfield, 0);
+   case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:
+      return NUMBER(cl_bitfield, enqueues ? QUEUE_HOST_PROPERTIES : 0);
+   case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
+      return NUMBER(cl_bitfield,
+                    enqueues ? CL_DEVICE_QUEUE_SUPPORTED | CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT : 0);
    case CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE:
+      return NUMBER(cl_uint, enqueues ? DEVICE_QUEUE_PREFERRED_SIZE : 0);
    case CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE:
+      return NUMBER(cl_uint, enqueues ? DEVICE_QUEUE_MAX_SIZE : 0);
    case CL_DEVICE_MAX_ON_DEVICE_QUEUES:
+      return NUMBER(cl_uint, enqueues ? DEVICE_QUEUE_MAX_COUNT : 0);
    case CL_DEVICE_MAX_ON_DEVICE_EVENTS:
-      return NUMBER(cl_uint, 0);
+      return NUMBER(cl_uint, enqueues ? DEVICE_WORK_MAX_EVENTS : 0);
    default:
       return NO_NUMBER;
    }

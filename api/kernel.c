@@ -43,7 +43,7 @@ static cl_int
 create_all(struct program *program, const struct executable *executable, struct kernel **kernels,
            cl_uint *count)
 {
-   for (unsigned i = 0; i < executable->info.num_kernels; i++) {
+   for (unsigned i = 0; i < executable->info.num_named_kernels; i++) {
       const char *name = executable->kernels[i].name;
       const cl_int error = kernel_create(program, name, &kernels[*count]);
       if (error && error != CL_INVALID_KERNEL_DEFINITION)
@@ -70,7 +70,7 @@ clCreateKernelsInProgram(cl_program handle, cl_uint num_kernels, cl_kernel *kern
    if (!executable)
       return report_creation(program, CL_INVALID_PROGRAM_EXECUTABLE, NULL);
 
-   struct kernel **made = calloc(executable->info.num_kernels + 1, sizeof(struct kernel *));
+   struct kernel **made = calloc(executable->info.num_named_kernels + 1, sizeof(struct kernel *));
    cl_uint count = 0;
    cl_int error = made ? create_all(program, executable, made, &count) : api_out_of_memory(program);
    if (!error && kernels && num_kernels < count)

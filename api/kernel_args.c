@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "api/program.h"
+#include "core/device_queue.h"
 #include "core/svm.h"
 
 static cl_int
@@ -126,6 +127,9 @@ clSetKernelArg(cl_kernel handle, cl_uint index, size_t size, const void *value)
    case ARG_PIPE:
       return set_buffer(kernel, index, object, CL_MEM_OBJECT_PIPE);
    case ARG_QUEUE:
+      if (device_queue_from_handle(object) &&
+          ((struct object *)object)->context == kernel->base.context)
+         return set_arg(kernel, index, (struct kernel_arg){0}, value);
       return api_error(kernel, CL_INVALID_DEVICE_QUEUE, "argument %u needs a device queue", index);
    default:
       return set_buffer(kernel, index, object, CL_MEM_OBJECT_BUFFER);

@@ -26,8 +26,8 @@ api_any_executable(const struct program *program)
 static cl_int
 info_kernel_names(const struct info *info, const struct executable *executable)
 {
-   size_t size = !executable->info.num_kernels;
-   for (unsigned i = 0; i < executable->info.num_kernels; i++)
+   size_t size = !executable->info.num_named_kernels;
+   for (unsigned i = 0; i < executable->info.num_named_kernels; i++)
       size += strlen(executable->kernels[i].name) + 1;
 
    const cl_int error = info_reserve(info, size);
@@ -35,7 +35,7 @@ info_kernel_names(const struct info *info, const struct executable *executable)
       return error;
 
    char *end = info->value;
-   for (unsigned i = 0; i < executable->info.num_kernels; i++) {
+   for (unsigned i = 0; i < executable->info.num_named_kernels; i++) {
       end = stpcpy(end, executable->kernels[i].name);
       *end++ = ';';
    }
@@ -84,7 +84,7 @@ query_program(const struct info *info, const struct program *program, cl_program
       return program->il ? info_bytes(info, program->il->words, program->il->size)
                          : info_reserve(info, 0);
    case CL_PROGRAM_NUM_KERNELS:
-      return executable ? info_value(info, size_t, executable->info.num_kernels)
+      return executable ? info_value(info, size_t, executable->info.num_named_kernels)
                         : CL_INVALID_PROGRAM_EXECUTABLE;
    case CL_PROGRAM_KERNEL_NAMES:
       return executable ? info_kernel_names(info, executable) : CL_INVALID_PROGRAM_EXECUTABLE;

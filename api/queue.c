@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "api/api.h"
+#include "core/device_queue.h"
 #include "core/wait.h"
 
 struct queue_request {
    cl_command_queue_properties flags;
+   cl_queue_properties size;
    const cl_queue_properties *list;
    unsigned list_length;
 };
@@ -22,6 +24,7 @@ parse_properties(struct context *context, struct queue_request *request)
          request->flags = list[i + 1];
       } else if (list[i] == CL_QUEUE_SIZE && !has_size) {
          has_size = true;
+         request->size = list[i + 1];
       } else {
          return api_error(context, CL_INVALID_VALUE, "property 0x%lx is unknown or given twice",
                           (long)list[i]);
@@ -35,8 +38,11 @@ parse_properties(struct context *context, struct queue_request *request)
 }
 
 static cl_int
-check_flags(struct context *context, cl_command_queue_properties flags)
+check_flags(struct context *context, const struct device *device,
+            const struct queue_request *request)
 {
+   const cl_command_queue_properties flags = request->flags;
+
    if (flags & ~(QUEUE_HOST_PROPERTIES | CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT))
       return api_error(context, CL_INVALID_VALUE, "properties has an unknown bit");
    if ((flags & CL_QUEUE_ON_DEVICE_DEFAULT) && !(flags & CL_QUEUE_ON_DEVICE))
@@ -46,7 +52,31 @@ check_flags(struct context *context, cl_command_queue_properties flags)
 
    if (!(flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE))
       return api_error(context, CL_INVALID_VALUE, "a device queue must be out of order");
-   return api_error(context, CL_INVALID_QUEUE_PROPERTIES, "the device has no device queues");
+   if (!device->features.device_enqueue)
+      return api_error(context, CL_INVALID_QUEUE_PROPERTIES, "the device has no device queues");
+   if (request->size > DEVICE_QUEUE_MAX_SIZE)
+      return api_error(context, CL_INVALID_VALUE, "CL_QUEUE_SIZE is past the device's limit");
+   return CL_SUCCESS;
+}
+
+static struct queue *
+keep_properties(struct queue *queue, const struct queue_request *request)
+{
+   for (unsigned i = 0; queue && i < request->list_length; i++)
+      queue->property_list[queue->property_list_length++] = request->list[i];
+   return queue;
+}
+
+static struct queue *
+create_device_queue(struct context *context, struct device *device,
+                    const struct queue_request *request)
+{
+   struct queue description = {
+      .device = device,
+      .properties = request->flags,
+      .size = request->size ? request->size : DEVICE_QUEUE_PREFERRED_SIZE,
+   };
+   return device_queue_create(keep_properties(&description, request), context);
 }
 
 static cl_int
@@ -63,19 +93,14 @@ create_queue(cl_context context_handle, cl_device_id device_handle, struct queue
 
    cl_int error = parse_properties(context, request);
    if (!error)
-      error = check_flags(context, request->flags);
+      error = check_flags(context, device, request);
    if (error)
       return error;
 
-   struct queue *queue = queue_create(context, device, request->flags);
-   if (!queue)
-      return api_out_of_memory(context);
-
-   queue->property_list_length = request->list_length;
-   for (unsigned i = 0; i < request->list_length; i++)
-      queue->property_list[i] = request->list[i];
-   *out = queue;
-   return CL_SUCCESS;
+   *out = request->flags & CL_QUEUE_ON_DEVICE
+             ? create_device_queue(context, device, request)
+             : keep_properties(queue_create(context, device, request->flags), request);
+   return *out ? CL_SUCCESS : api_out_of_memory(context);
 }
 
 CL_API_ENTRY cl_command_queue CL_API_CALL
@@ -100,11 +125,17 @@ clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
    return api_result(queue, error, errcode_ret);
 }
 
+static enum object_type
+queue_type(cl_command_queue handle)
+{
+   return device_queue_from_handle(handle) ? OBJECT_DEVICE_QUEUE : OBJECT_QUEUE;
+}
+
 CL_API_ENTRY cl_int CL_API_CALL
 clRetainCommandQueue(cl_command_queue queue)
 {
    API_ENTER();
-   return api_retain(queue, OBJECT_QUEUE);
+   return api_retain(queue, queue_type(queue));
 }
 
 CL_API_ENTRY cl_int CL_API_CALL
@@ -120,7 +151,7 @@ clReleaseCommandQueue(cl_command_queue handle)
    } else if (queue) {
       queue_poll(queue, true);
    }
-   return api_release(handle, OBJECT_QUEUE);
+   return api_release(handle, queue_type(handle));
 }
 
 CL_API_ENTRY cl_int CL_API_CALL
@@ -128,8 +159,8 @@ clGetCommandQueueInfo(cl_command_queue handle, cl_command_queue_info name, size_
                       size_t *size_ret)
 {
    API_ENTER();
-   const struct queue *queue = queue_from_handle(handle);
-   if (!queue)
+   const struct queue *queue = (const struct queue *)handle;
+   if (!object_is(handle, queue_type(handle)))
       return api_invalid(CL_INVALID_COMMAND_QUEUE, "command_queue");
 
    const struct info info = {queue->base.context, size, value, size_ret};
@@ -145,8 +176,12 @@ clGetCommandQueueInfo(cl_command_queue handle, cl_command_queue_info name, size_
    case CL_QUEUE_PROPERTIES_ARRAY:
       return info_array(&info, queue->property_list, queue->property_list_length);
    case CL_QUEUE_DEVICE_DEFAULT:
-      return info_value(&info, cl_command_queue, NULL);
+      return info_value(
+         &info, cl_command_queue,
+         queue_to_handle(device_queue_get_default(queue->base.context, queue->device)));
    case CL_QUEUE_SIZE:
+      if (device_queue_from_handle(handle))
+         return info_value(&info, cl_uint, queue->size);
       return api_error(queue, CL_INVALID_COMMAND_QUEUE, "command_queue is not a device queue");
    default:
       return info_unknown(&info, name);
@@ -173,7 +208,14 @@ clSetDefaultDeviceCommandQueue(cl_context handle, cl_device_id device, cl_comman
       return api_invalid(CL_INVALID_CONTEXT, "context");
    if (!context_has_device(context, device_from_handle(device)))
       return api_error(context, CL_INVALID_DEVICE, "device is not one of the context's");
-   return api_error(context, CL_INVALID_OPERATION, "the device has no device queues");
+   if (!device_from_handle(device)->features.device_enqueue)
+      return api_error(context, CL_INVALID_OPERATION, "the device has no device queues");
+
+   struct queue *chosen = device_queue_from_handle(queue);
+   if (!chosen || chosen->base.context != context || chosen->device != device_from_handle(device))
+      return api_error(context, CL_INVALID_COMMAND_QUEUE, "command_queue is not on that device");
+   device_queue_make_default(chosen);
+   return CL_SUCCESS;
 }
 
 CL_API_ENTRY cl_int CL_API_CALL

@@ -32,6 +32,9 @@ struct context {
 
    /* Guards the context's soft events. */
    simple_mtx_t event_lock;
+
+   /* Under that lock too: see device_queue.c. */
+   struct queue *default_device_queues;
 };
 
 OBJECT_DEFINE_CASTS(context, cl_context, OBJECT_CONTEXT)

@@ -58,6 +58,7 @@ derive_features(struct device *device)
 
    f->unified_memory = screen->caps.uma;
    f->native_kernels = device->caps.host_addresses;
+   f->device_enqueue = device->caps.host_addresses;
    f->pipes =
       device->caps.completion == SCREEN_COMPLETES_EAGERLY && f->subgroups && f->int64_atomics;
    f->uuid = screen->get_device_uuid && screen->get_driver_uuid;

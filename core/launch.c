@@ -82,7 +82,7 @@ add_pointer(struct hard_event *command, const struct arg_info *info, const struc
 
    if (arg->memory) {
       hard_event_hold(command, &arg->memory->base);
-      add_buffer(command, arg->memory, use == ARG_WRITTEN,
+      add_buffer(command, arg->memory, use == ARG_WRITTEN || launch->code->binary.needs->enqueues,
                  arg->is_device_address ? NO_SLOT : info->offset);
    } else {
       launch->largest_object = MAX2(launch->largest_object, arg->size);
@@ -113,7 +113,7 @@ add_args(struct hard_event *command, const struct kernel *kernel)
             return context_error(kernel->base.context, error,
                                  "the device does not take the image in argument %u", i);
          }
-      } else if (info->kind != ARG_VALUE) {
+      } else if (info->kind != ARG_VALUE && info->kind != ARG_QUEUE) {
          add_pointer(command, info, arg, code->binary.arg_uses[i]);
       }
    }
@@ -156,7 +156,10 @@ launch_create(struct queue *queue, cl_command_type type, const struct kernel *ke
    const unsigned max_bindings = max_objects + MAX_HIDDEN_BUFFERS + needs->num_inline_samplers;
 
    struct hard_event *command = hard_event_create(
-      queue, type, needs->uses_printf ? &launch_printing_ops : &launch_ops,
+      queue, type,
+      needs->enqueues      ? &launch_enqueuing_ops
+      : needs->uses_printf ? &launch_printing_ops
+                           : &launch_ops,
       sizeof(struct launch) + input_size + max_bindings * sizeof(struct binding), max_objects + 1);
    if (!command)
       return context_error(queue->base.context, CL_OUT_OF_HOST_MEMORY, "out of host memory");
@@ -170,6 +173,7 @@ launch_create(struct queue *queue, cl_command_type type, const struct kernel *ke
 
    struct launch *launch = hard_event_payload(command);
    *launch = (struct launch){
+      .queue = queue,
       .code = code,
       .bindings = (struct binding *)&launch->input[input_size],
       .largest_object = needs->follows_pointers ? UINT64_MAX : 0,

@@ -302,5 +302,17 @@ issue_printing(struct channel *channel, void *payload)
    return error;
 }
 
+cl_int
+launch_run_now(struct channel *channel, struct launch *launch)
+{
+   const bool prints = launch->code->binary.needs->uses_printf;
+   cl_int error = prints ? issue_printing(channel, launch) : issue(channel, launch);
+   if (error)
+      return error;
+
+   error = channel_finish(channel);
+   return prints ? retire_printing(channel, launch, error) : error;
+}
+
 const struct command_ops launch_ops = {.issue = issue};
 const struct command_ops launch_printing_ops = {.issue = issue_printing, .retire = retire_printing};

@@ -32,6 +32,7 @@ struct binding {
 
 /* A command's payload. The bindings follow the input. */
 struct launch {
+   struct queue *queue;
    struct kernel_code *code;
    struct binding *bindings;
    uint32_t num_bindings;
@@ -45,6 +46,9 @@ struct launch {
    alignas(16) uint8_t input[];
 };
 
-extern const struct command_ops launch_ops, launch_printing_ops;
+extern const struct command_ops launch_ops, launch_printing_ops, launch_enqueuing_ops;
+
+/* Issues the launch and waits for its end, leaving out the kernels that it enqueues. */
+cl_int launch_run_now(struct channel *channel, struct launch *launch);
 
 #endif

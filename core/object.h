@@ -28,6 +28,7 @@ enum object_type {
    OBJECT_PROGRAM,
    OBJECT_KERNEL,
    OBJECT_COMMAND_BUFFER,
+   OBJECT_DEVICE_QUEUE,
 };
 
 /* The first member, named `base`, of everything that has an OpenCL handle. */

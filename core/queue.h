@@ -32,6 +32,10 @@ struct queue {
    cl_queue_properties property_list[QUEUE_MAX_PROPERTIES];
    unsigned property_list_length;
 
+   /* A device queue has these, and none of what follows. */
+   cl_uint size;
+   struct queue *next_default;
+
    /* Guards what follows, and the queue's events. */
    simple_mtx_t lock;
    bool owned;

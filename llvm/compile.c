@@ -48,6 +48,7 @@ process_module(void *module, void *data)
 {
    struct compilation *compilation = data;
 
+   module_prepare_blocks(module);
    kernel_notes_collect(module, &compilation->notes);
    module_prepare(module, compilation->flags & COMPILE_WHOLE_PROGRAM);
 }

@@ -39,6 +39,9 @@ void included_files_write(const struct clc_compile_args *args, struct set *files
 /* Makes clang's output small, and fit for the SPIR-V translator. */
 void module_prepare(LLVMModuleRef module, bool whole_program);
 
+/* Leaves no address of a function, and no call that the translator takes for device enqueue. */
+void module_prepare_blocks(LLVMModuleRef module);
+
 /* Describes each kernel's attributes and arguments, as text that SPIR-V has no place for. The
  * result is the notes one after another, each with its NUL.
  */

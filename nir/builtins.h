@@ -47,6 +47,9 @@ void builtins_configure_vtn(struct spirv_to_nir_options *vtn,
  */
 bool builtins_link(struct nir_shader *shader);
 
+/* The library defines imports by this and their plain name. */
+#define BUILTINS_IMPORT_PREFIX "__trefoil_import_"
+
 /* Whether builtins_link() has a body for this imported function. */
 bool builtins_define(const char *mangled_name);
 

@@ -255,6 +255,7 @@ note_needs(struct kernel_needs *needs, const nir_intrinsic_instr *load)
 
    const uint64_t offset = nir_src_as_uint(load->src[1]);
    needs->uses_program_data |= offset == offsetof(struct hidden_args, program_data);
+   needs->enqueues |= offset == offsetof(struct hidden_args, device_work);
    needs->uses_printf |= offset == offsetof(struct hidden_args, printf_buffer);
 }
 

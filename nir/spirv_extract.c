@@ -97,6 +97,19 @@ emit_variable(const struct spirv_module *module, const uint32_t *w, struct util_
    end_instruction(out, start);
 }
 
+/* The translator compares and converts queues and events as the pointers that they are to clang. */
+static void
+emit_handle_type(uint32_t id, struct util_dynarray *out)
+{
+   const uint32_t byte = (*util_dynarray_element(out, uint32_t, 3))++;
+
+   emit_words(out, (const uint32_t[]){SpvOpTypeInt | 4 << SpvWordCountShift, byte, 8, 0}, 4);
+   emit_words(out,
+              (const uint32_t[]){SpvOpTypePointer | 4 << SpvWordCountShift, id,
+                                 SpvStorageClassCrossWorkgroup, byte},
+              4);
+}
+
 static bool
 is_dropped(const struct spirv_module *module, const uint32_t *w, const uint32_t *entry_point)
 {
@@ -107,7 +120,7 @@ is_dropped(const struct spirv_module *module, const uint32_t *w, const uint32_t 
       return true;
    case SpvOpCapability:
       return w[1] == SpvCapabilityLinkage || w[1] == SpvCapabilityPipes ||
-             w[1] == SpvCapabilityBitInstructions;
+             w[1] == SpvCapabilityBitInstructions || w[1] == SpvCapabilityDeviceEnqueue;
    case SpvOpExecutionMode:
    case SpvOpExecutionModeId:
       return w[1] != entry_point[2];
@@ -159,6 +172,8 @@ spirv_extract_kernel(const struct spirv_module *module, const uint32_t *entry_po
          emit_names(module, called, words);
       } else if (spirv_op(w) == SpvOpVariable) {
          emit_variable(module, w, words);
+      } else if (spirv_op(w) == SpvOpTypeQueue || spirv_op(w) == SpvOpTypeDeviceEvent) {
+         emit_handle_type(w[1], words);
       } else if (spirv_op(w) == SpvOpTypePipe || spirv_op(w) == SpvOpTypeReserveId) {
          /* vtn knows neither, and the built-ins take both as numbers. */
          emit_words(words, (const uint32_t[]){SpvOpTypeInt | 4 << SpvWordCountShift, w[1], 64, 0},

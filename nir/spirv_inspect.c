@@ -261,8 +261,7 @@ static bool
 inspect_instruction(struct inspection *inspection, const uint32_t *w)
 {
    switch (spirv_op(w)) {
-   case SpvOpEntryPoint:
-      return add_kernel(inspection, w);
+
    case SpvOpExecutionMode:
    case SpvOpExecutionModeId:
       read_execution_mode(inspection, w);
@@ -278,6 +277,17 @@ inspect_instruction(struct inspection *inspection, const uint32_t *w)
       break;
    default:
       break;
+   }
+   return true;
+}
+
+static bool
+add_kernels(struct inspection *inspection, bool of_blocks)
+{
+   spirv_foreach_global (w, inspection->module) {
+      if (spirv_op(w) == SpvOpEntryPoint && is_block_kernel((const char *)&w[3]) == of_blocks &&
+          !add_kernel(inspection, w))
+         return false;
    }
    return true;
 }
@@ -300,6 +310,8 @@ spirv_inspect(struct spirv_module *module, struct blob *reply)
       util_dynarray_init(arrays[i], module);
    add_string(&inspection, "");
 
+   if (!add_kernels(&inspection, false) || !add_kernels(&inspection, true))
+      return false;
    spirv_foreach_global (w, module) {
       if (!inspect_instruction(&inspection, w))
          return false;

@@ -77,6 +77,7 @@ module_info_parse(struct module_info *info, const void *reply, size_t size)
    for (uint32_t i = 0; i < info->num_kernels; i++) {
       if (!kernel_is_valid(&info->kernels[i], args, strings.size))
          return false;
+      info->num_named_kernels += !is_block_kernel(info->strings + info->kernels[i].name);
    }
    for (uint32_t i = 0; i < info->num_relocations; i++) {
       if ((uint64_t)info->relocations[i] + sizeof(uint64_t) > info->data_size)

@@ -27,8 +27,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "util/blob.h"
+#include "util/device_work.h"
 #include "util/macros.h"
 
 #define MAX_SOURCE_SIZE ((size_t)64 << 20)
@@ -117,6 +119,9 @@ struct hidden_args {
 
    /* The addresses of kernel_binary.constants, module_info.data and the printf buffer. */
    uint64_t constants, program_data, printf_buffer;
+
+   /* The address of a struct device_work. */
+   uint64_t device_work;
 };
 
 struct kernel_info {
@@ -145,6 +150,9 @@ struct module_info {
    const char *strings;
    uint32_t num_kernels, num_spec_constants;
 
+   /* The kernels of blocks come after these, and the application does not see them. */
+   uint32_t num_named_kernels;
+
    /* Program-scope variables: `data`, then zeros up to data_size. Each relocation is the offset of
     * a pointer, to which the address of the whole is added.
     */
@@ -153,6 +161,12 @@ struct module_info {
    const uint32_t *relocations;
    uint32_t num_relocations;
 };
+
+static inline bool
+is_block_kernel(const char *name)
+{
+   return strncmp(name, BLOCK_KERNEL_PREFIX, strlen(BLOCK_KERNEL_PREFIX)) == 0;
+}
 
 /* Reads the bytes of kernels, args, spec_constants, strings, data and relocations, and uint64
  * data_size. The result points into the reply, and every index in it is in range.
@@ -174,7 +188,7 @@ enum arg_use {
 
 struct kernel_needs {
    uint32_t local_size, private_size;
-   uint32_t uses_program_data, uses_printf;
+   uint32_t uses_program_data, uses_printf, enqueues;
    /* It may reach global memory that is not among its arguments. */
    uint32_t follows_pointers;
    /* A bit for each sampler that is bound as normalised, since the kernel scales coordinates. */

@@ -65,3 +65,4 @@ void keep_branch(void);
 #include "parts.cl"
 
 #include "dot_product.cl"
+#include "enqueue.cl"

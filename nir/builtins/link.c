@@ -5,11 +5,13 @@
 #include "nir_serialize.h"
 #include "util/blob.h"
 
+#include "nir/passes.h"
+
 #include "library.h"
 #include "private.h"
 #include "util/compat.h"
 
-#define MAX_NAME 64
+#define MAX_NAME 96
 
 nir_function *
 builtins_declare(nir_shader *shader, const char *name, bool has_result, nir_def **args,
@@ -71,12 +73,14 @@ find_symbol(const char *symbol)
 static const struct library_entry *
 find_import(const char *mangled)
 {
+   if (strncmp(mangled, BUILTINS_IMPORT_PREFIX, strlen(BUILTINS_IMPORT_PREFIX)) == 0)
+      return find_symbol(mangled);
    if (strncmp(mangled, "_Z", 2) != 0)
       return NULL;
 
    char *name, symbol[MAX_NAME];
    unsigned long length = strtoul(mangled + 2, &name, 10);
-   snprintf(symbol, sizeof(symbol), LIBRARY_PREFIX "import_%.*s", (int)MIN2(length, MAX_NAME),
+   snprintf(symbol, sizeof(symbol), BUILTINS_IMPORT_PREFIX "%.*s", (int)MIN2(length, MAX_NAME),
             name);
    return find_symbol(symbol);
 }
@@ -118,8 +122,21 @@ same_parameters(const nir_function *a, const nir_function *b)
 }
 
 static bool
+define_device_work(nir_function *function)
+{
+   nir_builder b = nir_builder_at(nir_after_impl(nir_function_impl_create(function)));
+   nir_deref_instr *result = nir_build_deref_cast(&b, nir_load_param(&b, 0), nir_var_function_temp,
+                                                  glsl_uint64_t_type(), 0);
+   nir_store_deref(&b, result, kernel_load_hidden(&b, device_work, 1), 1);
+   return true;
+}
+
+static bool
 link_from_library(nir_function *function)
 {
+   if (strcmp(function->name, LIBRARY_PREFIX "device_work") == 0)
+      return define_device_work(function);
+
    const nir_shader_compiler_options *options = function->shader->options;
    const struct library_entry *entry = find_entry(function->name, options);
    if (!entry)

@@ -15,7 +15,9 @@ trefoil_builtins_library = custom_target(
   command : [trefoil_builtins_generator, '@INPUT@'],
   capture : true,
   depend_files : files(
+    '../../util/device_work.h',
     'dot_product.cl',
+    'enqueue.cl',
     'exp.cl',
     'exponent.cl',
     'fitted.cl',

@@ -42,6 +42,8 @@ void module_prepare(LLVMModuleRef module, bool whole_program);
 /* Leaves no address of a function, and no call that the translator takes for device enqueue. */
 void module_prepare_blocks(LLVMModuleRef module);
 
+void module_split_long_arrays(LLVMModuleRef module);
+
 /* Describes each kernel's attributes and arguments, as text that SPIR-V has no place for. The
  * result is the notes one after another, each with its NUL.
  */

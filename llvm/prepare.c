@@ -6,9 +6,10 @@
 #include "llvm/jobs.h"
 
 /* Most of LLVM's passes make types or intrinsics that the translator refuses. These shrink the
- * module to a third, and join the branches of && and ||, which NIR would turn into flags.
+ * module to a third, and join the branches of && and ||, which NIR would turn into flags. A switch
+ * becomes a balanced tree, where vtn would nest each case in the one before.
  */
-#define PASSES "globaldce,function(mem2reg,simplifycfg)"
+#define PASSES "globaldce,function(mem2reg,simplifycfg,lowerswitch)"
 
 static void
 set_linkage(LLVMValueRef function, bool whole_program)
@@ -36,6 +37,55 @@ remove_freezes(LLVMValueRef function)
    }
 }
 
+/* The translator indexes a vector of three with the argument, whatever it is. */
+static void
+guard_axis(LLVMBuilderRef builder, LLVMValueRef call, unsigned otherwise)
+{
+   LLVMValueRef axis = LLVMGetOperand(call, 0);
+   if (LLVMIsAConstantInt(axis) && LLVMConstIntGetZExtValue(axis) < 3)
+      return;
+
+   LLVMPositionBuilderBefore(builder, call);
+   LLVMValueRef valid =
+      LLVMBuildICmp(builder, LLVMIntULT, axis, LLVMConstInt(LLVMTypeOf(axis), 3, false), "");
+   LLVMSetOperand(call, 0,
+                  LLVMBuildSelect(builder, valid, axis, LLVMConstNull(LLVMTypeOf(axis)), ""));
+
+   LLVMValueRef guarded = LLVMInstructionClone(call);
+   LLVMInsertIntoBuilder(builder, guarded);
+   LLVMReplaceAllUsesWith(call,
+                          LLVMBuildSelect(builder, valid, guarded,
+                                          LLVMConstInt(LLVMTypeOf(call), otherwise, false), ""));
+   LLVMInstructionEraseFromParent(call);
+}
+
+static void
+guard_work_item_functions(LLVMModuleRef module)
+{
+   static const struct {
+      const char *name;
+      unsigned otherwise;
+   } functions[] = {
+      {"_Z13get_global_idj", 0},   {"_Z12get_local_idj", 0},
+      {"_Z12get_group_idj", 0},    {"_Z17get_global_offsetj", 0},
+      {"_Z15get_global_sizej", 1}, {"_Z14get_local_sizej", 1},
+      {"_Z14get_num_groupsj", 1},  {"_Z23get_enqueued_local_sizej", 1},
+   };
+   LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+
+   for (unsigned i = 0; i < ARRAY_SIZE(functions); i++) {
+      LLVMValueRef function = LLVMGetNamedFunction(module, functions[i].name);
+
+      /* New uses go to the front of the list. */
+      for (LLVMUseRef next, use = function ? LLVMGetFirstUse(function) : NULL; use; use = next) {
+         next = LLVMGetNextUse(use);
+         if (LLVMIsACallInst(LLVMGetUser(use)))
+            guard_axis(builder, LLVMGetUser(use), functions[i].otherwise);
+      }
+   }
+   LLVMDisposeBuilder(builder);
+}
+
 void
 module_prepare(LLVMModuleRef module, bool whole_program)
 {
@@ -48,4 +98,6 @@ module_prepare(LLVMModuleRef module, bool whole_program)
 
    for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f))
       remove_freezes(f);
+   guard_work_item_functions(module);
+   module_split_long_arrays(module);
 }

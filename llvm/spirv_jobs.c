@@ -9,6 +9,15 @@
 
 #define MALFORMED "error: the compiler's request is malformed\n"
 
+static bool
+finish(struct spirv_module *module, bool succeeded, char **error)
+{
+   if (!succeeded)
+      job_fail(error, module->error);
+   ralloc_free(module);
+   return succeeded;
+}
+
 /* The linker wants one version in all modules. The lowest asks the least of them. */
 static void
 match_versions(struct clc_binary *modules, unsigned count)
@@ -49,11 +58,14 @@ job_link(const void *request, size_t size, struct blob *reply, char **error)
    const struct clc_linker_args args = {list, count, .create_library = true};
    const struct clc_logger logger = {&log, job_log, job_log};
    struct clc_binary linked;
-   const bool succeeded = clc_link_spirv(&args, &logger, &linked) || job_fail(error, log);
+   bool succeeded = clc_link_spirv(&args, &logger, &linked) || job_fail(error, log);
 
    if (succeeded) {
       blob_write_bytes(reply, linked.data, linked.size);
       clc_free_spirv(&linked);
+
+      struct spirv_module *module = spirv_module_create((struct bytes){reply->data, reply->size});
+      succeeded = finish(module, !module->error && spirv_check_exports(module), error);
    }
    ralloc_free(log);
    return succeeded;
@@ -70,15 +82,6 @@ validate(struct spirv_module *module)
 
    return clc_validate_spirv(&spirv, &logger, &options) ||
           spirv_fail(module, "invalid SPIR-V %s", log);
-}
-
-static bool
-finish(struct spirv_module *module, bool succeeded, char **error)
-{
-   if (!succeeded)
-      job_fail(error, module->error);
-   ralloc_free(module);
-   return succeeded;
 }
 
 bool

@@ -6,7 +6,22 @@
 /* Passes can undo each other's work for ever. */
 #define MAX_ROUNDS 24
 
+#define MAX_FORWARDING_COST        4000000
 #define MAX_FLATTENED_INSTRUCTIONS 8
+
+/* nir_opt_copy_prop_vars keeps for each block a copy of all that it knows of memory. */
+static bool
+can_afford_forwarding(nir_shader *nir)
+{
+   uint64_t blocks = 0, accesses = 0;
+
+   nir_foreach_block (block, nir_shader_get_entrypoint(nir)) {
+      blocks++;
+      nir_foreach_instr (instr, block)
+         accesses += instr->type == nir_instr_type_intrinsic;
+   }
+   return blocks * accesses <= MAX_FORWARDING_COST;
+}
 
 static bool
 optimize_variables(nir_shader *nir, enum kernel_stage stage)
@@ -20,7 +35,8 @@ optimize_variables(nir_shader *nir, enum kernel_stage stage)
    NIR_PASS(progress, nir, nir_lower_vars_to_ssa);
 
    /* While copies are whole, a copy of a constant or an argument that is only read can go. */
-   NIR_PASS(progress, nir, nir_opt_copy_prop_vars);
+   if (can_afford_forwarding(nir))
+      NIR_PASS(progress, nir, nir_opt_copy_prop_vars);
    NIR_PASS(progress, nir, nir_opt_dead_write_vars);
    NIR_PASS(_, nir, nir_opt_dce);
    NIR_PASS(progress, nir, nir_remove_dead_variables, nir_var_function_temp, NULL);

@@ -5,6 +5,9 @@
 #include "nir/builtins.h"
 #include "nir/spirv_module.h"
 
+#include "util/hash_table.h"
+#include "util/set.h"
+
 #define MAX_INLINED_INSTRUCTIONS 4000000
 
 #define NOT_VISITED 0
@@ -100,6 +103,23 @@ spirv_check_executable(struct spirv_module *module)
          return false;
       if (spirv_op(w) == SpvOpVariable && !check_global_variable(module, w))
          return false;
+   }
+   return true;
+}
+
+bool
+spirv_check_exports(struct spirv_module *module)
+{
+   struct set *names = _mesa_set_create(module, _mesa_hash_string, _mesa_key_string_equal);
+
+   for (uint32_t id = 1; id < module->bound; id++) {
+      const struct spirv_id *function = &module->ids[id];
+      bool seen = false;
+
+      if (function->end && function->decorations.linkage_name && !function->decorations.imported)
+         _mesa_set_search_or_add(names, function->decorations.linkage_name, &seen);
+      if (seen)
+         return spirv_fail(module, "function '%s' is defined twice", symbol_name(function));
    }
    return true;
 }

@@ -126,6 +126,9 @@ bool spirv_write_program_data(struct spirv_module *module, struct util_dynarray 
 /* Refuses undefined symbols, recursion, and kernels that are too large once inlined. */
 bool spirv_check_executable(struct spirv_module *module);
 
+/* Refuses two definitions of one function, which the linker lets through unless it is imported. */
+bool spirv_check_exports(struct spirv_module *module);
+
 /* The OpEntryPoint with this name, or NULL. */
 const uint32_t *spirv_find_kernel(const struct spirv_module *module, const char *name);
 

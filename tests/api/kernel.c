@@ -308,3 +308,32 @@ TEST(large_arrays_are_cleared_and_copied)
 
    CHECK_EQ(source_answer(source, NULL), 1129);
 }
+
+TEST(work_item_functions_past_the_last_axis)
+{
+   const char *source =
+      "int all(uint d) {"
+      "   return get_global_id(d) + get_local_id(d) + get_group_id(d) + get_global_offset(d) +"
+      "          10 * (get_global_size(d) + get_local_size(d) + get_num_groups(d));"
+      "}"
+      "kernel void k(global int *p) { *p = all(*p - 1) + all(*p + 3) + 10 * get_local_size(7); }";
+
+   CHECK_EQ(source_answer(source, NULL), 70);
+}
+
+TEST(tables_longer_than_a_spirv_instruction)
+{
+   enum {
+      LENGTH = 140000
+   };
+   char *source = test_alloc((size_t)LENGTH * 8 + 256);
+   char *end =
+      source +
+      sprintf(source, "constant struct { char tag; int t[2][%d]; } s = {1, {{0}, {", LENGTH);
+
+   for (int i = 0; i < LENGTH; i++)
+      end += sprintf(end, "%d,", i);
+   sprintf(end,
+           "}}}; kernel void k(global int *p) { *p = s.tag + s.t[0][*p] + s.t[1][*p + 135000]; }");
+   CHECK_EQ(source_answer(source, NULL), 135001);
+}

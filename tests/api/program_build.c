@@ -274,6 +274,9 @@ TEST(objects_and_libraries_link)
 
    CHECK_EQ(program_answer(link_two(user, library, "-cl-fast-relaxed-math", CL_SUCCESS)), 22);
    CHECK_CONTAINS(fixture_build_log(link_two(user, middle, NULL, CL_LINK_PROGRAM_FAILURE)), "'g'");
+   CHECK_CONTAINS(fixture_build_log(link_two(leaf, compile("int g(int i) { return i; }"), NULL,
+                                             CL_LINK_PROGRAM_FAILURE)),
+                  "defined twice");
    CHECK(!link_two(user, library, "-DX", CL_INVALID_LINKER_OPTIONS));
    CHECK(!link_two(user, program_from(""), NULL, CL_INVALID_OPERATION));
 }

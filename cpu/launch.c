@@ -9,6 +9,9 @@
 #include "util/u_inlines.h"
 #include "util/u_math.h"
 
+#define XXH_INLINE_ALL
+#include "util/xxhash.h"
+
 #include "context.h"
 #include "resource.h"
 #include "shader.h"
@@ -34,6 +37,8 @@ struct launch_job {
    size_t shared_size;
    uint32_t tile_groups, tiles_per_row;
    double num_work_items;
+   /* Stands for all that decides how often its loops run, or is 0. */
+   uint64_t signature;
 
    /* Of a job that is queued. The constant buffers follow it. */
    struct cpu_shader *shader;
@@ -118,11 +123,19 @@ record_time(const struct launch_job *job, uint64_t ns)
                          memory_order_relaxed);
 }
 
+static _Atomic uint64_t *
+brief_launch_slot(const struct launch_job *job)
+{
+   return &job->variant->brief_launches[(job->signature >> 32) % CPU_NUM_BRIEF_LAUNCHES];
+}
+
 static void
 finish_launch(struct cpu_job *base)
 {
    struct launch_job *job = (struct launch_job *)base;
    record_time(job, base->busy_ns);
+   if (job->signature && base->busy_ns < CPU_BRIEF_NS)
+      *brief_launch_slot(job) = job->signature;
 
    for (unsigned i = 0; i < job->num_resources; i++)
       pipe_resource_reference(&job->resources[i], NULL);
@@ -222,6 +235,32 @@ divide_grid(struct launch_job *job, const struct pipe_grid_info *info)
    }
 }
 
+static uint64_t
+make_signature(const struct cpu_loop_inputs *inputs, const struct simd_launch *launch)
+{
+   uint32_t words[6 + CPU_MAX_LOOP_INPUTS];
+   memcpy(&words[0], launch->block, sizeof(launch->block));
+   memcpy(&words[3], launch->grid, sizeof(launch->grid));
+   for (unsigned i = 0; i < inputs->num_words; i++)
+      words[6 + i] = ((const uint32_t *)launch->ubos[0])[inputs->words[i]];
+   return XXH64(words, (6 + inputs->num_words) * sizeof(words[0]), 0) | 1;
+}
+
+/* A kernel whose loops depend on memory may take any time, or even wait for the host, whatever it
+ * did before.
+ */
+static bool
+is_surely_brief(const struct cpu_shader *shader, struct launch_job *job)
+{
+   if (!job->variant->code.has_loops)
+      return job->base.brief || job->base.num_items == 1;
+   if (!shader->loop_inputs.known)
+      return false;
+
+   job->signature = make_signature(&shader->loop_inputs, &job->launch);
+   return *brief_launch_slot(job) == job->signature;
+}
+
 static bool
 schedule(struct cpu_context *context, struct launch_job *job, const struct bound_images *images)
 {
@@ -229,14 +268,12 @@ schedule(struct cpu_context *context, struct launch_job *job, const struct bound
    double expected_ns = 1e-3 * (double)item_ps * job->num_work_items;
    job->base.brief = expected_ns < CPU_BRIEF_NS;
 
-   /* A kernel with loops may take any time, or even wait for the host, whatever it did before. */
-   bool bounded = !job->variant->code.has_loops;
-   bool single = job->base.num_items == 1;
-   if (bounded && (job->base.brief || single) && cpu_context_is_idle(context)) {
+   if (is_surely_brief(context->shader, job) && cpu_context_is_idle(context)) {
       /* Reading the clock costs more than the smallest launches do. */
-      int64_t start = single || expected_ns < CPU_GRAIN_NS ? 0 : os_time_get_nano();
+      bool timed = job->base.num_items > 1 && expected_ns >= CPU_GRAIN_NS;
+      int64_t start = timed ? os_time_get_nano() : 0;
       run_tiles(&job->base, 0, 0, job->base.num_items);
-      if (start)
+      if (timed)
          record_time(job, os_time_get_nano() - start);
       return true;
    }

@@ -34,6 +34,7 @@ scan_nir(struct cpu_shader *shader, nir_shader *nir)
    struct simd_traits traits = simd_traits_of(nir);
    shader->cooperates = simd_items_cooperate(traits);
    shader->sees_groups = shader->cooperates || traits.reads_group_ids;
+   shader->loop_inputs = cpu_find_loop_inputs(nir);
 }
 
 static void *

@@ -11,6 +11,9 @@
 #include "llvm/simd/abi.h"
 
 #include "image.h"
+#include "loop_inputs.h"
+
+#define CPU_NUM_BRIEF_LAUNCHES 64
 
 /* A shader's machine code for one key. Lives as long as the shader. */
 struct cpu_variant {
@@ -23,6 +26,9 @@ struct cpu_variant {
 
    /* Picoseconds per work-item: a guess at first, and then what the last timed launch took. */
    _Atomic uint64_t item_ps;
+
+   /* Of a kernel with loops: a hash table of the signatures of launches that were brief. */
+   _Atomic uint64_t brief_launches[CPU_NUM_BRIEF_LAUNCHES];
 
    struct cpu_image_key image_key;
 };
@@ -42,6 +48,8 @@ struct cpu_shader {
    bool cooperates;
    /* The result depends on how work-items are grouped. */
    bool sees_groups;
+
+   struct cpu_loop_inputs loop_inputs;
 
    /* Only ever prepended to, with the lock held. */
    _Atomic(struct cpu_variant *) variants;

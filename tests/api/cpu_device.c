@@ -86,6 +86,40 @@ TEST(kernel_that_waits_for_the_host_does_not_block_the_enqueue)
    finish();
 }
 
+/* Returns whether the launch was complete when the call returned. */
+static bool
+ran_within_call(cl_kernel kernel, cl_uint rounds)
+{
+   cl_event event;
+   cl_int status;
+   SET_ARG(kernel, 1, rounds);
+   CHECK_CL(clEnqueueTask(fixture_get()->queue, kernel, 0, NULL, &event));
+   CHECK_CL(
+      clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof(status), &status, NULL));
+   CHECK_CL(clReleaseEvent(event));
+   finish();
+   return status == CL_COMPLETE;
+}
+
+TEST(short_loops_are_no_guide_to_long_ones)
+{
+   require_cpu();
+   cl_kernel kernel = fixture_kernel("kernel void k(global uint *p, uint n) {\n"
+                                     "   uint x = *p;\n"
+                                     "   for (uint i = 0; i < n; i++) x = x * x + i;\n"
+                                     "   *p = x;\n"
+                                     "}",
+                                     NULL);
+   cl_mem buffer = fixture_buffer(sizeof(cl_uint), NULL);
+   SET_ARG(kernel, 0, buffer);
+
+   for (unsigned i = 0; i < 100; i++)
+      ran_within_call(kernel, 10);
+   for (unsigned i = 0; i < 100; i++)
+      CHECK(ran_within_call(kernel, 10));
+   CHECK(!ran_within_call(kernel, 300000000));
+}
+
 TEST(floating_point_state_is_neither_used_nor_changed)
 {
    require_cpu();

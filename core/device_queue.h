@@ -13,7 +13,7 @@
 
 #define DEVICE_QUEUE_PREFERRED_SIZE (1 << 20)
 #define DEVICE_QUEUE_MAX_SIZE       DEVICE_WORK_LOG_SIZE
-#define DEVICE_QUEUE_MAX_COUNT      1024
+#define DEVICE_QUEUE_MAX_COUNT      64
 
 static inline struct queue *
 device_queue_from_handle(cl_command_queue handle)

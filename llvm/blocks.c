@@ -71,9 +71,33 @@ redirect_builtin(LLVMValueRef function, const char *name)
       LLVMSetValueName2(function, symbol, strlen(symbol));
 }
 
+/* LLVM 15's translator aborts on a queue that is a null constant, so that is NO_QUEUE. */
+static void
+replace_null_queues(LLVMModuleRef module)
+{
+   LLVMContextRef context = LLVMGetModuleContext(module);
+   LLVMTypeRef queue = LLVMGetTypeByName2(context, "opencl.queue_t");
+   if (!queue)
+      return;
+
+   LLVMValueRef null = LLVMConstNull(LLVMPointerType(queue, 0));
+   LLVMValueRef none = LLVMConstInt(LLVMInt64TypeInContext(context), NO_QUEUE, false);
+   LLVMValueRef address = LLVMConstIntToPtr(none, LLVMTypeOf(null));
+
+   for (LLVMUseRef next, use = LLVMGetFirstUse(null); use; use = next) {
+      LLVMValueRef user = LLVMGetUser(use);
+      next = LLVMGetNextUse(use);
+      for (int i = 0; LLVMIsAInstruction(user) && i < LLVMGetNumOperands(user); i++) {
+         if (LLVMGetOperandUse(user, i) == use)
+            LLVMSetOperand(user, i, address);
+      }
+   }
+}
+
 void
 module_prepare_blocks(LLVMModuleRef module)
 {
+   replace_null_queues(module);
    for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f)) {
       size_t length;
       const char *name = LLVMGetValueName2(f, &length);

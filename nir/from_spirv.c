@@ -28,8 +28,13 @@ static unsigned
 float_controls(const struct lower_target *target)
 {
    const bool flush = !target->ieee_fp32 || (target->module_flags & MODULE_DENORMS_ARE_ZERO);
+   unsigned special = 0;
 
-   return FLOAT_CONTROLS_DENORM_PRESERVE_FP16 | FLOAT_CONTROLS_ROUNDING_MODE_RTE_FP16 |
+   /* Later versions of Mesa say this for each instruction alone. */
+   if (!(target->module_flags & MODULE_UNSAFE_MATH))
+      special = 0 IF_MESA_25(| COMPAT_PRESERVE_SPECIAL_VALUES);
+
+   return special | FLOAT_CONTROLS_DENORM_PRESERVE_FP16 | FLOAT_CONTROLS_ROUNDING_MODE_RTE_FP16 |
           FLOAT_CONTROLS_ROUNDING_MODE_RTE_FP32 | FLOAT_CONTROLS_ROUNDING_MODE_RTE_FP64 |
           (flush ? FLOAT_CONTROLS_DENORM_FLUSH_TO_ZERO_FP32 : FLOAT_CONTROLS_DENORM_PRESERVE_FP32);
 }

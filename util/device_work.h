@@ -24,6 +24,9 @@ typedef ulong uint64_t;
 #define DEVICE_WORK_LOG_SIZE   (64 << 20)
 #define DEVICE_WORK_MAX_EVENTS (1 << 20)
 
+/* CLK_NULL_QUEUE, as kernels hold it. */
+#define NO_QUEUE 1
+
 /* clang's ndrange_t. A local size of 0 leaves the choice to us. */
 struct work_range {
    uint32_t dimensions;

@@ -110,7 +110,7 @@ IMPORT(capture_event_profiling_info)(ulong handle, int name, global ulong *times
 ulong
 IMPORT(get_default_queue)(void)
 {
-   return __trefoil_device_work()->default_queue;
+   return __trefoil_device_work()->default_queue ?: NO_QUEUE;
 }
 
 static bool
@@ -127,7 +127,7 @@ static global struct work_command *
 add_command(ulong queue, uint num_waits, GENERIC const ulong *waits, GENERIC ulong *event_ret,
             ulong block_id, uint extra_size)
 {
-   if (!queue || !is_valid_list(num_waits, waits))
+   if (queue == NO_QUEUE || !is_valid_list(num_waits, waits))
       return 0;
 
    ulong event = event_ret ? IMPORT(create_user_event)() : 0;

@@ -15,9 +15,6 @@
 /* Up to this size, the processor overlaps one gang with the next by itself. */
 #define MAX_OVERLAPPED_SIZE 48
 
-/* Values in memory cost less than waiting for each result. */
-#define SPILL_TOLERANCE 2
-
 /* Private memory of a gang should stay in the first-level cache. */
 #define MAX_GANG_SCRATCH (24 * 1024)
 
@@ -109,8 +106,34 @@ cycles_per_item(const struct gang *gang, struct cost cost)
 }
 
 static unsigned
+pressure_of(const struct gang *gang, nir_function_impl *impl)
+{
+   struct shapes *shapes = shapes_analyze(impl, gang);
+   unsigned pressure = cost_register_pressure(impl, shapes);
+   ralloc_free(shapes);
+   return pressure;
+}
+
+static unsigned
+num_registers(const struct gang *gang)
+{
+   return gang->isa == SIMD_ISA_AVX512 || DETECT_ARCH_AARCH64 ? 32 : 16;
+}
+
+/* A 64-bit value takes two registers. With half the lanes, many of them fit again. */
+static bool
+is_crowded_by_wide_values(struct gang gang, nir_function_impl *impl)
+{
+   unsigned full = pressure_of(&gang, impl);
+   set_width(&gang, gang.lanes / 2, 1);
+   return full > num_registers(&gang) && pressure_of(&gang, impl) * 3 < full * 2;
+}
+
+static unsigned
 choose_lanes(struct gang gang, nir_function_impl *impl)
 {
+   if (is_crowded_by_wide_values(gang, impl))
+      set_width(&gang, gang.lanes / 2, 1);
    unsigned best = gang.lanes;
    float lowest = cycles_per_item(&gang, estimate(&gang, impl));
 
@@ -134,18 +157,16 @@ static unsigned
 choose_slices(struct gang gang, nir_shader *nir)
 {
    nir_function_impl *impl = nir_shader_get_entrypoint(nir);
-   struct shapes *shapes = shapes_analyze(impl, &gang);
-   struct cost single = cost_estimate(impl, shapes);
-   unsigned pressure = cost_register_pressure(impl, shapes);
-   ralloc_free(shapes);
-
+   struct cost single = estimate(&gang, impl);
    if (gang.lanes == 1 || (!single.has_loops && single.size <= MAX_OVERLAPPED_SIZE))
       return 1;
 
-   unsigned registers = gang.isa == SIMD_ISA_AVX512 || DETECT_ARCH_AARCH64 ? 32 : 16;
    unsigned most = single.has_loops && !single.hot_loop_is_masked ? MAX_SLICES : 4;
-   most = MIN3(most, SPILL_TOLERANCE * registers / pressure,
-               DIV_ROUND_UP(available_items(&gang), gang.lanes));
+   most = MIN2(most, DIV_ROUND_UP(available_items(&gang), gang.lanes));
+
+   /* Up to a point, values in memory cost less than waiting for each result. */
+   unsigned fitting = num_registers(&gang) / pressure_of(&gang, impl);
+   most = MIN2(most, fitting >= 4 ? fitting : 2 * fitting);
    if (nir->scratch_size)
       most = MIN2(most, MAX_GANG_SCRATCH / gang.lanes / nir->scratch_size);
 

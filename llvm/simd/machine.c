@@ -3,6 +3,7 @@
 #include "machine.h"
 
 #include <llvm-c/Core.h>
+#include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 
@@ -24,6 +25,7 @@ create_machine(enum simd_isa isa)
                           "+popcnt,+fast-gather",
    };
 
+   if (getenv("SIMD_OPT")) LLVMParseCommandLineOptions(2, (const char *[]){"trefoil", getenv("SIMD_OPT")}, NULL);
    LLVMInitializeNativeTarget();
    LLVMInitializeNativeAsmPrinter();
 

@@ -35,7 +35,7 @@ struct launch_job {
    struct cpu_variant *variant;
    struct cpu_arena *arena;
    size_t shared_size;
-   uint32_t tile_groups, tiles_per_row;
+   uint32_t tile_groups, tiles_per_row, longest_run;
    double num_work_items;
    /* Stands for all that decides how often its loops run, or is 0. */
    uint64_t signature;
@@ -102,11 +102,15 @@ run_tiles(struct cpu_job *base, unsigned seat, uint64_t begin, uint64_t end)
    struct float_state saved;
    float_state_enter(&saved);
    while (begin < end) {
-      uint32_t count = MIN2(end - begin, job->tiles_per_row - tile);
+      uint32_t count = MIN3(end - begin, job->tiles_per_row - tile, job->longest_run);
       job->variant->function(&job->launch, shared + job->shared_size, shared,
                              tile * job->tile_groups,
                              MIN2((tile + count) * job->tile_groups, grid[0]), y, z);
       begin += count;
+      tile += count;
+      if (tile < job->tiles_per_row)
+         continue;
+
       tile = 0;
       if (++y == grid[1]) {
          y = 0;
@@ -218,21 +222,26 @@ divide_grid(struct launch_job *job, const struct pipe_grid_info *info)
 {
    const struct simd_code *code = &job->variant->code;
 
-   job->tile_groups = 1;
-   job->tiles_per_row = info->grid[0];
-   if (code->merges_groups && info->grid[0] > 1) {
-      /* The width is a power of two. */
-      job->tile_groups = MAX2(code->width >> (ffs((int)info->block[0]) - 1), 1);
-      job->tiles_per_row = DIV_ROUND_UP(info->grid[0], job->tile_groups);
-   }
+   uint32_t *block = job->launch.block, *grid = job->launch.grid;
 
-   job->base.num_items = (uint64_t)job->tiles_per_row * info->grid[1] * info->grid[2];
    job->num_work_items = 1;
    for (unsigned i = 0; i < 3; i++) {
-      job->launch.block[i] = info->block[i];
-      job->launch.grid[i] = info->grid[i];
-      job->num_work_items *= info->block[i] * info->grid[i];
+      unsigned axis = code->transposed && i < 2 ? !i : i;
+      block[i] = info->block[axis];
+      grid[i] = info->grid[axis];
+      job->num_work_items *= (double)block[i] * grid[i];
    }
+
+   job->tile_groups = job->longest_run = 1;
+   job->tiles_per_row = grid[0];
+   if (grid[0] > 1) {
+      /* The width is a power of two. */
+      if (code->merges_groups)
+         job->tile_groups = MAX2(code->width >> (ffs((int)block[0]) - 1), 1);
+      job->tiles_per_row = DIV_ROUND_UP(grid[0], job->tile_groups);
+      job->longest_run = MAX2(code->longest_run / (job->tile_groups * block[0]), 1);
+   }
+   job->base.num_items = (uint64_t)job->tiles_per_row * grid[1] * grid[2];
 }
 
 static uint64_t

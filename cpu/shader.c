@@ -24,6 +24,7 @@ scan_nir(struct cpu_shader *shader, nir_shader *nir)
    shader->num_images = nir->info.num_images;
 
    nir_foreach_block (block, impl) {
+      shader->has_loops |= nir_block_get_following_loop(block) != NULL;
       nir_foreach_instr (instr, block) {
          if (instr->type == nir_instr_type_tex) {
             shader->num_samplers =
@@ -31,10 +32,8 @@ scan_nir(struct cpu_shader *shader, nir_shader *nir)
          }
       }
    }
-   struct simd_traits traits = simd_traits_of(nir);
-   shader->cooperates = simd_items_cooperate(traits);
-   shader->sees_groups = shader->cooperates || traits.reads_group_ids;
    shader->loop_inputs = cpu_find_loop_inputs(nir);
+   shader->traits = simd_traits_of(nir);
 }
 
 static void *
@@ -121,15 +120,49 @@ cpu_context_init_shader_functions(struct pipe_context *pipe)
    pipe->get_compute_state_subgroup_size = get_compute_state_subgroup_size;
 }
 
-static enum simd_row
-classify_row(const struct pipe_grid_info *info)
+static enum simd_extent
+classify_extent(const struct pipe_grid_info *info, unsigned axis, uint64_t items_per_thread)
 {
-   uint64_t length = (uint64_t)info->block[0] * info->grid[0];
-   if (length == 1)
-      return SIMD_ROW_SINGLE;
-   if (length % SIMD_MAX_GANG == 0)
-      return SIMD_ROW_WHOLE;
-   return length <= simd_isa_lanes(cpu_host_get()->isa) ? SIMD_ROW_SHORT : SIMD_ROW_ANY;
+   uint64_t length = (uint64_t)info->block[axis] * info->grid[axis];
+   uint64_t offered = MIN2(length, items_per_thread);
+   uint64_t lanes = simd_isa_lanes(cpu_host_get()->isa);
+
+   if (offered <= 2)
+      return SIMD_EXTENT_SINGLE;
+   if (offered <= lanes)
+      return SIMD_EXTENT_SHORT;
+   if (offered < 4 * lanes)
+      return SIMD_EXTENT_MEDIUM;
+   return axis == 0 && length % SIMD_MAX_GANG == 0 ? SIMD_EXTENT_WHOLE : SIMD_EXTENT_LONG;
+}
+
+static struct simd_key
+make_key(const struct cpu_shader *shader, const struct pipe_grid_info *info, bool huge_objects)
+{
+   struct simd_key key = {.extents[1] = SIMD_EXTENT_SINGLE, .huge_objects = huge_objects};
+   bool cooperates = simd_items_cooperate(shader->traits);
+
+   for (unsigned i = 0; (cooperates || shader->traits.reads_group_ids) && i < 3; i++)
+      key.block[i] = info->block[i];
+
+   if (cooperates) {
+      key.extents[1] = info->block[1] > 1 ? SIMD_EXTENT_LONG : SIMD_EXTENT_SINGLE;
+      return key;
+   }
+
+   /* A few items with long loops should not all go to one thread. */
+   uint64_t share = UINT64_MAX;
+   if (shader->has_loops) {
+      double items = 1;
+      for (unsigned i = 0; i < 3; i++)
+         items *= (double)info->block[i] * info->grid[i];
+      share = (uint64_t)MIN2(items / cpu_host_get()->num_units, UINT32_MAX);
+   }
+
+   key.extents[0] = classify_extent(info, 0, share);
+   if (shader->traits.reads_y && classify_extent(info, 1, share) == SIMD_EXTENT_LONG)
+      key.extents[1] = SIMD_EXTENT_LONG;
+   return key;
 }
 
 static struct cpu_variant *
@@ -184,13 +217,7 @@ cpu_shader_get_variant(struct cpu_shader *shader, const struct pipe_grid_info *i
                        bool huge_objects, const struct cpu_image_key *image_key,
                        struct util_debug_callback *debug)
 {
-   struct simd_key key = {
-      .row = shader->cooperates ? SIMD_ROW_ANY : classify_row(info),
-      .huge_objects = huge_objects,
-   };
-   for (unsigned i = 0; shader->sees_groups && i < 3; i++)
-      key.block[i] = info->block[i];
-
+   struct simd_key key = make_key(shader, info, huge_objects);
    struct cpu_variant *variant = find_variant(shader, &key, image_key);
    if (!variant && shader->num_sized_variants >= MAX_SIZED_VARIANTS) {
       key.block[0] = 0;

@@ -9,6 +9,7 @@
 #include "util/simple_mtx.h"
 #include "util/u_debug.h"
 #include "llvm/simd/abi.h"
+#include "llvm/simd/traits.h"
 
 #include "image.h"
 #include "loop_inputs.h"
@@ -44,10 +45,8 @@ struct cpu_shader {
    unsigned shared_size, scratch_size;
    unsigned num_textures, num_images, num_samplers;
 
-   /* Work-items of a group work together. */
-   bool cooperates;
-   /* The result depends on how work-items are grouped. */
-   bool sees_groups;
+   struct simd_traits traits;
+   bool has_loops;
 
    struct cpu_loop_inputs loop_inputs;
 

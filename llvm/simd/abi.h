@@ -38,26 +38,31 @@ simd_isa_lanes(enum simd_isa isa)
    return isa == SIMD_ISA_AVX512 ? 16 : isa == SIMD_ISA_AVX2 ? 8 : 4;
 }
 
-/* The length of a launch's rows, block[0] * grid[0]. */
-enum simd_row {
-   SIMD_ROW_ANY,
-   SIMD_ROW_SINGLE,
-   /* No longer than a register. */
-   SIMD_ROW_SHORT,
-   /* A multiple of SIMD_MAX_GANG. */
-   SIMD_ROW_WHOLE,
+/* How many work-items along one axis a launch offers to each thread, roughly. */
+enum simd_extent {
+   SIMD_EXTENT_LONG,
+   /* Long, and a multiple of SIMD_MAX_GANG. */
+   SIMD_EXTENT_WHOLE,
+   /* About two registers of them. */
+   SIMD_EXTENT_MEDIUM,
+   /* At most one register. */
+   SIMD_EXTENT_SHORT,
+   /* A few at most, so that they run one by one. */
+   SIMD_EXTENT_SINGLE,
 };
 
 /* What a variant may assume of its launches. */
 struct simd_key {
    /* The group's size; 0 where it is read at run time. */
    uint16_t block[3];
-   uint8_t row;
+   /* Along x and y. Where groups are not merged, only whether y is SINGLE counts. */
+   uint8_t extents[2];
 
    /* The kernel may reach an object of 2 GiB or more, or of unknown size.
     * Otherwise offsets within an object are computed in 32 bits.
     */
    bool huge_objects;
+   uint8_t padding;
 };
 
 enum simd_debug {
@@ -105,6 +110,12 @@ struct simd_code {
     * `width` work-items in x.
     */
    bool merges_groups;
+
+   /* Whether x and y have changed places, in struct simd_launch and in the call. */
+   bool transposed;
+
+   /* The most work-items in x that one call should cover, unless that is a single group. */
+   uint32_t longest_run;
 
    uint64_t workspace_size;
 };

@@ -40,7 +40,9 @@ access_instrs(const struct access *access, const struct gang *gang)
       return gang->lanes * 4;
    if (access->pattern == PATTERN_DENSE)
       return vectors + shuffles + (access->needs_test ? 6 : 0);
-   return gang->lanes * (access->shape.kind == SHAPE_VARYING ? 4 : 2) + shuffles;
+   unsigned per_lane =
+      (access->shape.kind == SHAPE_VARYING ? 3 : 2) + (access->kind == ACCESS_STORE ? 2 : 0);
+   return gang->lanes * per_lane + shuffles;
 }
 
 static unsigned
@@ -59,7 +61,7 @@ alu_instrs(nir_alu_instr *alu, struct shape shape, const struct gang *gang)
 }
 
 static unsigned
-block_instrs(nir_block *block, const struct shapes *shapes)
+block_instrs(nir_block *block, const struct shapes *shapes, bool *has_gathers)
 {
    const struct gang *gang = shapes->gang;
    unsigned total = 0;
@@ -70,14 +72,15 @@ block_instrs(nir_block *block, const struct shapes *shapes)
       unsigned parts = shape_num_parts(shape, gang);
       struct access access;
 
-      if (access_init(&access, shapes, instr))
+      if (access_init(&access, shapes, instr)) {
          total += parts * access_instrs(&access, gang);
-      else if (instr->type == nir_instr_type_alu)
+         *has_gathers |= access.pattern == PATTERN_SCATTERED && access.space != SPACE_SCRATCH;
+      } else if (instr->type == nir_instr_type_alu) {
          total += parts * alu_instrs(nir_instr_as_alu(instr), shape, gang);
-      else if (instr->type == nir_instr_type_phi && block_merges_lanes(shapes, block))
+      } else if (instr->type == nir_instr_type_intrinsic ||
+                 (instr->type == nir_instr_type_phi && block_merges_lanes(shapes, block))) {
          total += parts;
-      else if (instr->type == nir_instr_type_intrinsic)
-         total += parts;
+      }
    }
    return total;
 }
@@ -106,7 +109,7 @@ cost_estimate(nir_function_impl *impl, const struct shapes *shapes)
    float hottest = 0;
 
    nir_foreach_block (block, impl) {
-      unsigned instrs = block_instrs(block, shapes);
+      unsigned instrs = block_instrs(block, shapes, &cost.has_gathers);
       float cycles = (float)instrs / 2 + (nir_block_get_following_if(block) ? BRANCH_CYCLES : 0);
       nir_loop *loop = enclosing_loop(&block->cf_node);
 

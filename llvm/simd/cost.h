@@ -12,6 +12,7 @@ struct cost {
    /* Machine instructions for one gang, with each loop counted once. */
    unsigned size;
    bool has_loops;
+   bool has_gathers;
    /* Whether lanes leave the deepest loop at different times. */
    bool hot_loop_is_masked;
 };

@@ -90,11 +90,18 @@ transfer_by_loop(struct emitter *e, struct transfer *t, LLVMValueRef base, LLVMV
       t->data[c] = ir_read(ir, spilled[c]);
 }
 
+static bool
+prefers_gather(const struct emitter *e, const struct transfer *t)
+{
+   return !t->is_store && e->gang->isa >= SIMD_ISA_AVX2 && t->access->components == 1 &&
+          t->access->element_bytes >= 4 && e->gang->lanes >= 8;
+}
+
 void
 transfer_strided(struct emitter *e, struct transfer *t, LLVMValueRef first, int64_t stride)
 {
    struct ir *ir = &e->ir;
-   if (t->mask) {
+   if (t->mask || (prefers_gather(e, t) && getenv("SIMD_G"))) {
       transfer_scattered(e, t, first, ir_steps(ir, 32, e->gang->lanes, stride));
       return;
    }
@@ -105,13 +112,6 @@ transfer_strided(struct emitter *e, struct transfer *t, LLVMValueRef first, int6
 
    e->num_gathers++;
    move_lanes(e, t, addresses);
-}
-
-static bool
-prefers_gather(const struct emitter *e, const struct transfer *t)
-{
-   return !t->is_store && e->gang->isa >= SIMD_ISA_AVX2 && t->access->components == 1 &&
-          t->access->element_bytes >= 4 && e->gang->lanes >= 8;
 }
 
 static LLVMValueRef

@@ -29,7 +29,7 @@ set_width(struct gang *gang, unsigned lanes, unsigned slices)
 
    if (gang->merges_groups) {
       bool whole_groups = gang->key.block[0] && gang->key.block[0] % width == 0;
-      gang->has_tail = width > 1 && gang->key.row != SIMD_ROW_WHOLE && !whole_groups;
+      gang->has_tail = width > 1 && gang->key.extents[0] != SIMD_EXTENT_WHOLE && !whole_groups;
    } else {
       gang->has_tail = width > 1 && (!size || size % width);
    }
@@ -94,13 +94,20 @@ available_items(const struct gang *gang)
    if (!gang->merges_groups)
       return gang_group_size(gang) ? gang_group_size(gang) : SIMD_MAX_GANG;
 
-   return gang->key.row == SIMD_ROW_SINGLE  ? 1
-          : gang->key.row == SIMD_ROW_SHORT ? simd_isa_lanes(gang->isa)
-                                            : SIMD_MAX_GANG;
+   switch (gang->key.extents[0]) {
+   case SIMD_EXTENT_SINGLE:
+      return 1;
+   case SIMD_EXTENT_SHORT:
+      return simd_isa_lanes(gang->isa) / 2;
+   case SIMD_EXTENT_MEDIUM:
+      return simd_isa_lanes(gang->isa) * 2;
+   default:
+      return SIMD_MAX_GANG;
+   }
 }
 
-static float
-cycles_per_item(const struct gang *gang, struct cost cost)
+float
+gang_cycles_per_item(const struct gang *gang, struct cost cost)
 {
    return cost.cycles / (float)MIN2(gang_width(gang), available_items(gang));
 }
@@ -135,7 +142,7 @@ choose_lanes(struct gang gang, nir_function_impl *impl)
    if (is_crowded_by_wide_values(gang, impl))
       set_width(&gang, gang.lanes / 2, 1);
    unsigned best = gang.lanes;
-   float lowest = cycles_per_item(&gang, estimate(&gang, impl));
+   float lowest = gang_cycles_per_item(&gang, estimate(&gang, impl));
 
    /* Fewer lanes pay if they fit a group's rows, or spare gathers. */
    for (unsigned lanes = best / 2; lanes > 0; lanes /= 2) {
@@ -144,7 +151,7 @@ choose_lanes(struct gang gang, nir_function_impl *impl)
          continue;
 
       set_width(&gang, lanes, 1);
-      float cycles = cycles_per_item(&gang, estimate(&gang, impl));
+      float cycles = gang_cycles_per_item(&gang, estimate(&gang, impl));
       if (cycles < lowest) {
          lowest = cycles;
          best = lanes;
@@ -165,8 +172,10 @@ choose_slices(struct gang gang, nir_shader *nir)
    most = MIN2(most, DIV_ROUND_UP(available_items(&gang), gang.lanes));
 
    /* Up to a point, values in memory cost less than waiting for each result. */
-   unsigned fitting = num_registers(&gang) / pressure_of(&gang, impl);
-   most = MIN2(most, fitting >= 4 ? fitting : 2 * fitting);
+   unsigned pressure = pressure_of(&gang, impl), fitting = num_registers(&gang) / pressure;
+   most = MIN2(most, fitting >= 4   ? fitting
+                     : fitting >= 2 ? 2 * fitting
+                                    : 3 * num_registers(&gang) / 2 / pressure);
    if (nir->scratch_size)
       most = MIN2(most, MAX_GANG_SCRATCH / gang.lanes / nir->scratch_size);
 
@@ -182,6 +191,12 @@ choose_slices(struct gang gang, nir_shader *nir)
          return slices;
    }
    return 1;
+}
+
+struct cost
+gang_estimate(const struct gang *gang, nir_shader *nir)
+{
+   return estimate(gang, nir_shader_get_entrypoint(nir));
 }
 
 void

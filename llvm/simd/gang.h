@@ -67,3 +67,7 @@ void gang_init(struct gang *gang, nir_shader *nir, const struct simd_request *re
 
 /* Chooses the lanes and slices that promise to be fastest. */
 void gang_choose_width(struct gang *gang, nir_shader *nir);
+
+struct cost;
+struct cost gang_estimate(const struct gang *gang, nir_shader *nir);
+float gang_cycles_per_item(const struct gang *gang, struct cost cost);

@@ -12,6 +12,9 @@ void simd_prepare(nir_shader *nir, const struct gang *gang);
 /* Expresses ids and sizes by the item's index (see struct gang). */
 bool simd_lower_ids(nir_shader *nir, const struct gang *gang);
 
+/* Exchanges x and y in all ids and sizes. */
+bool simd_transpose_ids(nir_shader *nir);
+
 /* Makes signed divisions and shifts of ids unsigned, which keeps their strides. */
 bool simd_opt_nonnegative(nir_shader *nir);
 

@@ -130,6 +130,32 @@ simd_lower_ids(nir_shader *nir, const struct gang *gang)
    return nir_shader_intrinsics_pass(nir, lower_id, nir_metadata_control_flow, (void *)gang);
 }
 
+static bool
+transpose_id(nir_builder *b, nir_intrinsic_instr *intr, UNUSED void *data)
+{
+   switch (intr->intrinsic) {
+   case nir_intrinsic_load_workgroup_size:
+   case nir_intrinsic_load_num_workgroups:
+   case nir_intrinsic_load_local_invocation_id:
+   case nir_intrinsic_load_workgroup_id:
+   case nir_intrinsic_load_global_invocation_id:
+      break;
+   default:
+      return false;
+   }
+
+   b->cursor = nir_after_instr(&intr->instr);
+   nir_def *swapped = nir_swizzle(b, &intr->def, (unsigned[]){1, 0, 2}, 3);
+   nir_def_rewrite_uses_after(&intr->def, swapped, swapped->parent_instr);
+   return true;
+}
+
+bool
+simd_transpose_ids(nir_shader *nir)
+{
+   return nir_shader_intrinsics_pass(nir, transpose_id, nir_metadata_control_flow, NULL);
+}
+
 /* Far from exact: it only has to cover the arithmetic that kernels do on local ids. */
 static bool
 is_small_index(nir_scalar value, unsigned depth)

@@ -3,7 +3,6 @@
 #include "machine.h"
 
 #include <llvm-c/Core.h>
-#include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 
@@ -25,7 +24,6 @@ create_machine(enum simd_isa isa)
                           "+popcnt,+fast-gather",
    };
 
-   if (getenv("SIMD_OPT")) LLVMParseCommandLineOptions(2, (const char *[]){"trefoil", getenv("SIMD_OPT")}, NULL);
    LLVMInitializeNativeTarget();
    LLVMInitializeNativeAsmPrinter();
 
@@ -79,7 +77,7 @@ set_attribute(LLVMValueRef function, const char *name, const char *value)
 }
 
 void
-machine_optimize(LLVMTargetMachineRef machine, LLVMModuleRef module)
+machine_optimize(LLVMTargetMachineRef machine, LLVMModuleRef module, bool has_scalar_loops)
 {
    LLVMValueRef kernel = LLVMGetFirstFunction(module);
    if (DETECT_ARCH_X86_64) {
@@ -89,8 +87,11 @@ machine_optimize(LLVMTargetMachineRef machine, LLVMModuleRef module)
    }
 
    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+   LLVMPassBuilderOptionsSetLoopVectorization(options, true);
+   LLVMPassBuilderOptionsSetLoopInterleaving(options, true);
+   LLVMPassBuilderOptionsSetSLPVectorization(options, true);
    ASSERTED LLVMErrorRef error =
-      LLVMRunPasses(module, getenv("SIMD_PASSES") ?: passes, machine, options);
+      LLVMRunPasses(module, has_scalar_loops ? "default<O2>" : passes, machine, options);
    assert(!error);
    LLVMDisposePassBuilderOptions(options);
 }

@@ -13,7 +13,8 @@ LLVMTargetMachineRef machine_get(enum simd_isa isa);
 
 LLVMModuleRef machine_create_module(LLVMTargetMachineRef machine, LLVMContextRef context);
 
-void machine_optimize(LLVMTargetMachineRef machine, LLVMModuleRef module);
+/* Scalar loops get the optimisations that C gets. */
+void machine_optimize(LLVMTargetMachineRef machine, LLVMModuleRef module, bool has_scalar_loops);
 
 /* Returns NULL on failure. Changes the module. */
 LLVMMemoryBufferRef machine_emit(LLVMTargetMachineRef machine, LLVMModuleRef module,

@@ -13,6 +13,7 @@ struct simd_traits {
    bool has_subgroups;
    bool has_shared_memory;
    bool reads_group_ids;
+   bool reads_y;
 };
 
 /* Otherwise groups are only a way of numbering the items. */
@@ -35,6 +36,9 @@ simd_traits_add(struct simd_traits *traits, const nir_intrinsic_instr *intr)
    case nir_intrinsic_load_local_invocation_index:
    case nir_intrinsic_load_workgroup_id:
       traits->reads_group_ids = true;
+      FALLTHROUGH;
+   case nir_intrinsic_load_global_invocation_id:
+      traits->reads_y |= nir_def_components_read(&intr->def) & 2;
       break;
 
    case nir_intrinsic_load_shared:

@@ -4,8 +4,6 @@
 
 #include "compiler/nir/nir_serialize.h"
 #include "util/u_inlines.h"
-#include "llvm/simd/traits.h"
-
 #include "context.h"
 #include "host.h"
 #include "shader.h"

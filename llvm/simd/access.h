@@ -53,6 +53,14 @@ struct access {
 /* Returns false if the instruction is no access. */
 bool access_init(struct access *access, const struct shapes *shapes, nir_instr *instr);
 
+/* Other threads change such memory, so it must not be kept in registers. */
+static inline bool
+access_is_volatile(const struct access *access)
+{
+   return access->space <= SPACE_BUFFER && nir_intrinsic_has_access(access->intr) &&
+          nir_intrinsic_access(access->intr) & (ACCESS_VOLATILE | ACCESS_COHERENT);
+}
+
 #define MAX_OPERANDS (NIR_MAX_VEC_COMPONENTS + 4)
 
 /* The values that emitting an instruction reads. Phis and moves read none. */

@@ -74,7 +74,8 @@ block_instrs(nir_block *block, const struct shapes *shapes, bool *has_gathers)
 
       if (access_init(&access, shapes, instr)) {
          total += parts * access_instrs(&access, gang);
-         *has_gathers |= access.pattern == PATTERN_SCATTERED && access.space != SPACE_SCRATCH;
+         *has_gathers |= access.pattern == PATTERN_SCATTERED && access.space <= SPACE_BUFFER &&
+                         access.kind != ACCESS_MODIFY;
       } else if (instr->type == nir_instr_type_alu) {
          total += parts * alu_instrs(nir_instr_as_alu(instr), shape, gang);
       } else if (instr->type == nir_instr_type_intrinsic ||

@@ -93,6 +93,10 @@ struct emitter {
    LLVMValueRef stream_alignment;
    bool has_streamed;
 
+   /* NULL unless all global atomics are counts that can wait. */
+   LLVMValueRef tally;
+   LLVMValueRef tally_length;
+
    unsigned num_gathers;
    const char *unsupported;
 };
@@ -151,7 +155,7 @@ gang_may_be_idle(const struct emitter *e)
    return e->mask && e->mask->lanes.per_gang;
 }
 
-/* emit_alu.c, emit_float.c, emit_half.c */
+/* emit_alu.c, emit_divide.c, emit_float.c, emit_half.c */
 
 LLVMValueRef emit_alu(struct emitter *e, nir_alu_instr *alu, unsigned part);
 /* Takes and returns LLVM floats where the operation does; NULL if it is unknown. */
@@ -159,6 +163,7 @@ LLVMValueRef emit_float_op(struct emitter *e, nir_op op, bool exact, unsigned bi
                            const LLVMValueRef *src);
 LLVMValueRef emit_op(struct emitter *e, nir_op op, bool exact, unsigned bits,
                      const LLVMValueRef *operands);
+LLVMValueRef emit_division(struct emitter *e, nir_op op, LLVMValueRef a, LLVMValueRef b);
 LLVMValueRef half_to_float(struct emitter *e, LLVMValueRef half);
 /* From a float or a double. */
 LLVMValueRef half_from_float(struct emitter *e, LLVMValueRef value);
@@ -218,6 +223,12 @@ void streaming_prefetch(struct emitter *e, const struct access *access, LLVMValu
 bool streaming_may_help(struct emitter *e, const struct access *access);
 void transfer_streaming(struct emitter *e, struct transfer *t, LLVMValueRef first);
 void streaming_finish(struct emitter *e);
+
+/* emit_tally.c */
+
+void tally_init(struct emitter *e);
+void tally_add(struct emitter *e, LLVMValueRef address, LLVMValueRef amount);
+void tally_finish(struct emitter *e);
 
 /* emit_subgroup.c */
 

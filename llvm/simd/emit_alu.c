@@ -31,84 +31,6 @@ emit_mul_high(struct ir *ir, LLVMValueRef a, LLVMValueRef b, bool is_signed)
 }
 
 static LLVMValueRef
-emit_abs(struct ir *ir, LLVMValueRef value)
-{
-   return ir_math(ir, "llvm.abs", value, ir_int(ir, 1, false), NULL);
-}
-
-static LLVMValueRef
-is_negative(struct ir *ir, LLVMValueRef value)
-{
-   return ir_icmp(ir, LLVMIntSLT, value, ir_const(ir, value, 0));
-}
-
-/* Vectors have no integer division. (a + 1/2) / b is far enough from an integer
- * to survive two roundings, so a reciprocal will do, which leaves loops.
- */
-static LLVMValueRef
-divide_as_floats(struct ir *ir, LLVMValueRef a, LLVMValueRef b)
-{
-   LLVMTypeRef type = ir_type_like(ir_float_type(ir, ir_bits(a) == 32 ? 64 : 32), a);
-   LLVMValueRef dividend = LLVMBuildUIToFP(ir->b, a, type, "");
-   LLVMValueRef reciprocal =
-      ir_fdiv(ir, ir_fconst(ir, dividend, 1), LLVMBuildUIToFP(ir->b, b, type, ""));
-
-   dividend = ir_fadd(ir, dividend, ir_fconst(ir, dividend, 0.5));
-   return LLVMBuildFPToUI(ir->b, ir_fmul(ir, dividend, reciprocal), LLVMTypeOf(a), "");
-}
-
-/* 64-bit ids and sizes are seldom as large as their type. */
-static LLVMValueRef
-divide_wide_lanes(struct ir *ir, LLVMValueRef a, LLVMValueRef b)
-{
-   LLVMValueRef quotient = ir_alloca(ir, LLVMTypeOf(a));
-   LLVMValueRef small = ir_icmp(ir, LLVMIntULE, ir_or(ir, a, b), ir_const(ir, a, UINT32_MAX));
-
-   struct ir_if branch = ir_begin_likely_if(ir, ir_all(ir, small));
-   LLVMValueRef narrow =
-      divide_as_floats(ir, ir_resize(ir, a, 32, false), ir_resize(ir, b, 32, false));
-   ir_write(ir, quotient, ir_resize(ir, narrow, 64, false));
-   ir_else(ir, &branch);
-   ir_write(ir, quotient, LLVMBuildUDiv(ir->b, a, b, ""));
-   ir_end_if(ir, &branch);
-   return ir_read(ir, quotient);
-}
-
-static LLVMValueRef
-emit_udiv(struct ir *ir, LLVMValueRef a, LLVMValueRef b)
-{
-   /* Dividing by zero may give any value, but no signal. */
-   b = ir_select(ir, ir_icmp(ir, LLVMIntEQ, b, ir_const(ir, b, 0)), ir_const(ir, b, 1), b);
-
-   if (ir_length(a) <= 1 || LLVMIsConstant(b))
-      return LLVMBuildUDiv(ir->b, a, b, "");
-   return ir_bits(a) == 64 ? divide_wide_lanes(ir, a, b) : divide_as_floats(ir, a, b);
-}
-
-static LLVMValueRef
-emit_idiv(struct ir *ir, LLVMValueRef a, LLVMValueRef b)
-{
-   if (LLVMIsConstant(b) && !LLVMIsNull(b) && b != LLVMConstAllOnes(LLVMTypeOf(b)))
-      return LLVMBuildSDiv(ir->b, a, b, "");
-
-   LLVMValueRef size = emit_udiv(ir, emit_abs(ir, a), emit_abs(ir, b));
-   return ir_select(ir, is_negative(ir, ir_xor(ir, a, b)), LLVMBuildNeg(ir->b, size, ""), size);
-}
-
-static LLVMValueRef
-emit_remainder(struct ir *ir, nir_op op, LLVMValueRef a, LLVMValueRef b)
-{
-   LLVMValueRef quotient = op == nir_op_umod ? emit_udiv(ir, a, b) : emit_idiv(ir, a, b);
-   LLVMValueRef rest = ir_sub(ir, a, ir_mul(ir, quotient, b));
-   if (op != nir_op_imod)
-      return rest;
-
-   LLVMValueRef wrong_sign = ir_and(ir, is_negative(ir, ir_xor(ir, rest, b)),
-                                    ir_icmp(ir, LLVMIntNE, rest, ir_const(ir, rest, 0)));
-   return ir_select(ir, wrong_sign, ir_add(ir, rest, b), rest);
-}
-
-static LLVMValueRef
 leading_zeros(struct ir *ir, LLVMValueRef value)
 {
    return ir_resize(ir, ir_math(ir, "llvm.ctlz", value, ir_int(ir, 1, false), NULL), 32, false);
@@ -155,7 +77,7 @@ emit_bit_op(struct ir *ir, nir_op op, unsigned bits, const LLVMValueRef *src)
    case nir_op_ufind_msb:
       return highest_bit(ir, a);
    case nir_op_ifind_msb:
-      return highest_bit(ir, ir_select(ir, is_negative(ir, a), ir_not(ir, a), a));
+      return highest_bit(ir, ir_select(ir, ir_is_negative(ir, a), ir_not(ir, a), a));
    case nir_op_find_lsb:
       return lowest_bit(ir, a);
    case nir_op_bitfield_select:
@@ -188,7 +110,7 @@ integer_intrinsic(nir_op op)
 }
 
 static LLVMValueRef
-emit_integer_op(struct ir *ir, nir_op op, unsigned bits, const LLVMValueRef *src)
+emit_integer_op(struct emitter *e, nir_op op, unsigned bits, const LLVMValueRef *src)
 {
    static const LLVMOpcode opcodes[nir_num_opcodes] = {
       [nir_op_iadd] = LLVMAdd, [nir_op_isub] = LLVMSub,   [nir_op_imul] = LLVMMul,
@@ -199,6 +121,7 @@ emit_integer_op(struct ir *ir, nir_op op, unsigned bits, const LLVMValueRef *src
       [nir_op_ieq] = LLVMIntEQ,  [nir_op_ine] = LLVMIntNE,  [nir_op_ilt] = LLVMIntSLT,
       [nir_op_ige] = LLVMIntSGE, [nir_op_ult] = LLVMIntULT, [nir_op_uge] = LLVMIntUGE,
    };
+   struct ir *ir = &e->ir;
    LLVMValueRef a = src[0], b = src[1];
 
    if (opcodes[op])
@@ -214,7 +137,7 @@ emit_integer_op(struct ir *ir, nir_op op, unsigned bits, const LLVMValueRef *src
    case nir_op_inot:
       return ir_not(ir, a);
    case nir_op_iabs:
-      return emit_abs(ir, a);
+      return ir_abs(ir, a);
    case nir_op_bcsel:
       return ir_select(ir, a, b, src[2]);
    case nir_op_ishl:
@@ -231,13 +154,11 @@ emit_integer_op(struct ir *ir, nir_op op, unsigned bits, const LLVMValueRef *src
    case nir_op_umul_high:
       return emit_mul_high(ir, a, b, op == nir_op_imul_high);
    case nir_op_udiv:
-      return emit_udiv(ir, a, b);
    case nir_op_idiv:
-      return emit_idiv(ir, a, b);
    case nir_op_umod:
    case nir_op_irem:
    case nir_op_imod:
-      return emit_remainder(ir, op, a, b);
+      return emit_division(e, op, a, b);
    default:
       return emit_bit_op(ir, op, bits, src);
    }
@@ -292,7 +213,7 @@ emit_op(struct emitter *e, nir_op op, bool exact, unsigned bits, const LLVMValue
    }
 
    LLVMValueRef result = info->is_conversion ? emit_conversion(ir, info, bits, src[0])
-                                             : emit_integer_op(ir, op, bits, src);
+                                             : emit_integer_op(e, op, bits, src);
    if (!result)
       result = emit_float_op(e, op, exact, bits, src);
 
@@ -312,5 +233,12 @@ emit_alu(struct emitter *e, nir_alu_instr *alu, unsigned part)
 
    for (unsigned i = 0; i < nir_op_infos[alu->op].num_inputs; i++)
       operands[i] = value_as(e, alu_scalar(alu, i), part, shape);
+   /* A scalar sum waits less for an addition than for a fused operation. */
+   if (alu->op == nir_op_ffma && !nir_alu_instr_is_exact(alu) && gang_is_solo(e->gang) &&
+       alu->def.bit_size > 16 &&
+       nir_def_instr(alu_scalar(alu, 2).def)->type == nir_instr_type_phi) {
+      operands[1] = emit_op(e, nir_op_fmul, false, alu->def.bit_size, operands);
+      return emit_op(e, nir_op_fadd, false, alu->def.bit_size, operands + 1);
+   }
    return emit_op(e, alu->op, nir_alu_instr_is_exact(alu), alu->def.bit_size, operands);
 }

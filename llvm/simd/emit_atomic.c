@@ -100,6 +100,10 @@ update(struct emitter *e, const struct atomic *atomic, LLVMValueRef address,
       return old;
    }
 
+   if (e->tally) {
+      tally_add(e, address, operands[0]);
+      return operands[0];
+   }
    if (atomic->op == nir_atomic_op_cmpxchg)
       return compare_and_swap(ir, address, operands[0], operands[1]);
    if (atomic->op != nir_atomic_op_iadd && atomic->op != nir_atomic_op_xchg)

@@ -6,25 +6,46 @@
 
 #include "util/u_math.h"
 
+/* Whether each of a slice's lanes is below the limit, when the first is at `first`. */
+static LLVMValueRef
+lanes_below(struct emitter *e, LLVMValueRef first, unsigned ahead, LLVMValueRef limit)
+{
+   struct ir *ir = &e->ir;
+   LLVMValueRef room = ir_splat(ir, ir_sub(ir, limit, first), e->gang->lanes);
+   LLVMValueRef lanes = ir_add(ir, ir_steps(ir, 32, e->gang->lanes, 1), ir_const(ir, room, ahead));
+   return ir_icmp(ir, LLVMIntSLT, lanes, room);
+}
+
+static LLVMValueRef
+existing_items(struct emitter *e, unsigned slice)
+{
+   struct ir *ir = &e->ir;
+   const struct gang *gang = e->gang;
+   LLVMValueRef first = e->gang_loop.counter;
+   LLVMValueRef in_range = lanes_below(e, first, slice * gang->lanes, e->num_items);
+   if (gang->row_pitch == gang->key.block[0])
+      return in_range;
+
+   LLVMValueRef items = ir_steps(ir, 32, gang->lanes, 1);
+   items = ir_add(ir, items, ir_const(ir, items, (uint64_t)slice * gang->lanes));
+   if (gang_width(gang) % gang->row_pitch)
+      items = ir_add(ir, items, ir_splat(ir, first, gang->lanes));
+
+   LLVMValueRef columns = LLVMBuildURem(ir->b, items, ir_const(ir, items, gang->row_pitch), "");
+   LLVMValueRef in_row = ir_icmp(ir, LLVMIntULT, columns, ir_const(ir, items, gang->key.block[0]));
+   return gang_group_size(gang) % gang_width(gang) ? ir_and(ir, in_range, in_row) : in_row;
+}
+
 void
 gangs_enter(struct emitter *e)
 {
    if (e->in_gang_loop)
       return;
 
-   struct ir *ir = &e->ir;
-   unsigned lanes = e->gang->lanes;
-
    e->in_gang_loop = true;
-   e->gang_loop = ir_begin_loop(ir, ir_int(ir, 32, 0));
-   if (!e->gang->has_tail)
-      return;
-
-   LLVMValueRef left = ir_splat(ir, ir_sub(ir, e->num_items, e->gang_loop.counter), lanes);
-   for (unsigned s = 0; s < e->gang->slices; s++) {
-      LLVMValueRef item = ir_add(ir, ir_steps(ir, 32, lanes, 1), ir_const(ir, left, s * lanes));
-      e->tail_mask.part[s] = ir_icmp(ir, LLVMIntSLT, item, left);
-   }
+   e->gang_loop = ir_begin_loop(&e->ir, ir_int(&e->ir, 32, 0));
+   for (unsigned s = 0; e->gang->has_tail && s < e->gang->slices; s++)
+      e->tail_mask.part[s] = existing_items(e, s);
 }
 
 void

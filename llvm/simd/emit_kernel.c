@@ -93,9 +93,7 @@ emit_pure(struct emitter *e, nir_instr *instr, unsigned part)
 static void
 emit_barrier(struct emitter *e, nir_intrinsic_instr *intr)
 {
-   /* One thread runs the whole group, so only wider scopes need a fence. */
-   if (nir_intrinsic_memory_scope(intr) > SCOPE_WORKGROUP &&
-       nir_intrinsic_memory_modes(intr) & ~nir_var_mem_shared)
+   if (is_device_fence(&intr->instr))
       LLVMBuildFence(e->ir.b, LLVMAtomicOrderingSequentiallyConsistent, false, "");
 
    if (e->gang->takes_turns && is_group_barrier(&intr->instr))
@@ -248,7 +246,8 @@ static void
 emit_groups(struct emitter *e, LLVMValueRef x_begin, LLVMValueRef x_end)
 {
    struct ir *ir = &e->ir;
-   e->num_items = ir_mul(ir, ir_mul(ir, block_size(e, 0), block_size(e, 1)), block_size(e, 2));
+   LLVMValueRef pitch = e->gang->row_pitch ? ir_int(ir, 32, e->gang->row_pitch) : block_size(e, 0);
+   e->num_items = ir_mul(ir, ir_mul(ir, pitch, block_size(e, 1)), block_size(e, 2));
 
    struct ir_loop x = ir_begin_loop(ir, x_begin);
    e->group_id[0] = x.counter;
@@ -281,11 +280,13 @@ emit_kernel(LLVMModuleRef module, nir_shader *nir, const struct gang *gang)
    begin_function(&e);
    add_constants(&e);
    reserve_scratch(&e);
+   tally_init(&e);
    streaming_init(&e, launch_items(&e, 3), launch_items(&e, 1));
 
    LLVMValueRef x_begin = LLVMGetParam(e.ir.function, PARAM_X_BEGIN);
    LLVMValueRef x_end = LLVMGetParam(e.ir.function, PARAM_X_END);
    (gang->merges_groups ? emit_merged_groups : emit_groups)(&e, x_begin, x_end);
+   tally_finish(&e);
    streaming_finish(&e);
    LLVMBuildRetVoid(e.ir.b);
 

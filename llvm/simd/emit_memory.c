@@ -236,14 +236,6 @@ transfer_vectors(struct emitter *e, const struct access *access)
       value_set(e, &intr->def, c, &loaded[c]);
 }
 
-/* Other threads change such memory, so LLVM must not keep it in registers. */
-static bool
-is_volatile(const struct access *access)
-{
-   return access->space <= SPACE_BUFFER && nir_intrinsic_has_access(access->intr) &&
-          nir_intrinsic_access(access->intr) & (ACCESS_VOLATILE | ACCESS_COHERENT);
-}
-
 void
 emit_access(struct emitter *e, const struct access *access)
 {
@@ -253,7 +245,7 @@ emit_access(struct emitter *e, const struct access *access)
 
    if (kind != SHAPE_UNIFORM)
       gangs_enter(e);
-   if (is_volatile(access))
+   if (access->kind != ACCESS_MODIFY && access_is_volatile(access))
       LLVMBuildFence(e->ir.b, LLVMAtomicOrderingSequentiallyConsistent, true, "");
 
    if (access->space == SPACE_SCRATCH) {

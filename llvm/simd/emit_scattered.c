@@ -90,18 +90,11 @@ transfer_by_loop(struct emitter *e, struct transfer *t, LLVMValueRef base, LLVMV
       t->data[c] = ir_read(ir, spilled[c]);
 }
 
-static bool
-prefers_gather(const struct emitter *e, const struct transfer *t)
-{
-   return !t->is_store && e->gang->isa >= SIMD_ISA_AVX2 && t->access->components == 1 &&
-          t->access->element_bytes >= 4 && e->gang->lanes >= 8;
-}
-
 void
 transfer_strided(struct emitter *e, struct transfer *t, LLVMValueRef first, int64_t stride)
 {
    struct ir *ir = &e->ir;
-   if (t->mask || (prefers_gather(e, t) && getenv("SIMD_G"))) {
+   if (t->mask) {
       transfer_scattered(e, t, first, ir_steps(ir, 32, e->gang->lanes, stride));
       return;
    }
@@ -114,26 +107,87 @@ transfer_strided(struct emitter *e, struct transfer *t, LLVMValueRef first, int6
    move_lanes(e, t, addresses);
 }
 
+static bool
+has_gather_for(const struct emitter *e, const struct transfer *t)
+{
+   const struct access *access = t->access;
+   bool within_a_word = access->element_bytes != 2 || nir_intrinsic_align(access->intr) >= 2;
+
+   return !t->is_store && e->gang->isa >= SIMD_ISA_AVX2 && e->gang->lanes >= 8 &&
+          access->components == 1 && within_a_word;
+}
+
+static bool
+has_scatter_for(const struct emitter *e, const struct transfer *t)
+{
+   return t->is_store && e->gang->isa == SIMD_ISA_AVX512 && e->gang->lanes >= 8 &&
+          t->access->components == 1 && t->access->element_bytes >= 4;
+}
+
 static LLVMValueRef
-gather(struct emitter *e, const struct transfer *t, LLVMValueRef addresses)
+mask_or_all(struct ir *ir, LLVMValueRef mask, LLVMValueRef like)
+{
+   return mask ? mask : LLVMConstAllOnes(ir_type_like(ir_int_type(ir, 1), like));
+}
+
+static void
+scatter(struct emitter *e, const struct transfer *t, LLVMValueRef addresses)
 {
    struct ir *ir = &e->ir;
-   LLVMTypeRef types[] = {ir_type_like(t->element, addresses), LLVMTypeOf(addresses)};
-   LLVMValueRef all = LLVMConstAllOnes(ir_type_like(ir_int_type(ir, 1), addresses));
-   LLVMValueRef args[] = {addresses, ir_int(ir, 32, t->access->element_bytes),
-                          t->mask ? t->mask : all, LLVMConstNull(types[0])};
+   LLVMTypeRef types[] = {LLVMTypeOf(t->data[0]), LLVMTypeOf(addresses)};
+   LLVMValueRef args[] = {t->data[0], addresses, ir_int(ir, 32, t->access->element_bytes),
+                          mask_or_all(ir, t->mask, addresses)};
+   ir_call(ir, "llvm.masked.scatter", types, 2, args, 4);
+}
+
+static LLVMValueRef
+gather(struct emitter *e, LLVMValueRef addresses, LLVMValueRef mask, unsigned bytes)
+{
+   struct ir *ir = &e->ir;
+   LLVMTypeRef types[] = {ir_type_like(ir_int_type(ir, bytes * 8), addresses),
+                          LLVMTypeOf(addresses)};
+   LLVMValueRef args[] = {addresses, ir_int(ir, 32, bytes), mask_or_all(ir, mask, addresses),
+                          LLVMConstNull(types[0])};
    return ir_call(ir, "llvm.masked.gather", types, 2, args, 4);
+}
+
+/* Takes bytes or shorts from the aligned words round them, which lie in the same page. */
+static LLVMValueRef
+gather_from_words(struct emitter *e, const struct transfer *t, LLVMValueRef base,
+                  LLVMValueRef offsets)
+{
+   struct ir *ir = &e->ir;
+
+   if (base) {
+      LLVMValueRef skew =
+         LLVMBuildPtrToInt(ir->b, base, ir_type_like(ir_int_type(ir, 32), base), "");
+      skew = ir_and(ir, skew, ir_const(ir, skew, 3));
+      base = ir_offset(ir, base, LLVMBuildNeg(ir->b, skew, ""));
+      offsets = ir_add(ir, offsets, ir_length(skew) ? skew : ir_splat(ir, skew, e->gang->lanes));
+   }
+
+   LLVMValueRef aligned = ir_and(ir, offsets, ir_const(ir, offsets, ~UINT64_C(3)));
+   LLVMValueRef words = gather(e, access_address(e, base, aligned), t->mask, 4);
+   LLVMValueRef shift = ir_shl(ir, ir_resize(ir, offsets, 32, false), ir_const(ir, words, 3));
+
+   words = ir_ushr(ir, words, ir_and(ir, shift, ir_const(ir, words, 24)));
+   return ir_resize(ir, words, t->access->element_bytes * 8, false);
 }
 
 void
 transfer_scattered(struct emitter *e, struct transfer *t, LLVMValueRef base, LLVMValueRef offsets)
 {
    struct ir *ir = &e->ir;
-   unsigned lanes = e->gang->lanes;
+   unsigned lanes = e->gang->lanes, bytes = t->access->element_bytes;
 
    e->num_gathers++;
-   if (prefers_gather(e, t)) {
-      t->data[0] = gather(e, t, access_address(e, base, offsets));
+   if (has_gather_for(e, t)) {
+      t->data[0] = bytes < 4 ? gather_from_words(e, t, base, offsets)
+                             : gather(e, access_address(e, base, offsets), t->mask, bytes);
+      return;
+   }
+   if (has_scatter_for(e, t)) {
+      scatter(e, t, access_address(e, base, offsets));
       return;
    }
 

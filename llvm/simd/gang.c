@@ -31,8 +31,22 @@ set_width(struct gang *gang, unsigned lanes, unsigned slices)
       bool whole_groups = gang->key.block[0] && gang->key.block[0] % width == 0;
       gang->has_tail = width > 1 && gang->key.extents[0] != SIMD_EXTENT_WHOLE && !whole_groups;
    } else {
-      gang->has_tail = width > 1 && (!size || size % width);
+      gang->has_tail =
+         (width > 1 && (!size || size % width)) || gang->row_pitch != gang->key.block[0];
    }
+}
+
+static unsigned
+choose_row_pitch(const struct gang *gang)
+{
+   const uint16_t *block = gang->key.block;
+   unsigned lanes = simd_isa_lanes(gang->isa);
+
+   if (gang->merges_groups || gang->traits.has_subgroups || block[1] * block[2] <= 1 ||
+       block[0] <= 2)
+      return block[0];
+   return block[0] < lanes ? util_next_power_of_two(block[0])
+                           : align(block[0], block[0] % 8 ? lanes : 8);
 }
 
 void
@@ -40,6 +54,7 @@ gang_init(struct gang *gang, nir_shader *nir, const struct simd_request *request
 {
    *gang = (struct gang){.isa = request->isa, .key = request->key, .traits = simd_traits_of(nir)};
    gang->merges_groups = !simd_items_cooperate(gang->traits);
+   gang->row_pitch = choose_row_pitch(gang);
    set_width(gang, simd_isa_lanes(gang->isa), 1);
 }
 
@@ -146,7 +161,7 @@ choose_lanes(struct gang gang, nir_function_impl *impl)
 
    /* Fewer lanes pay if they fit a group's rows, or spare gathers. */
    for (unsigned lanes = best / 2; lanes > 0; lanes /= 2) {
-      bool fits_rows = gang.key.block[0] % lanes == 0 && gang.key.block[0] % (2 * lanes) != 0;
+      bool fits_rows = gang.row_pitch % lanes == 0 && gang.row_pitch % (2 * lanes) != 0;
       if (lanes > 1 && (!fits_rows || lanes == 2))
          continue;
 
@@ -205,7 +220,11 @@ gang_choose_width(struct gang *gang, nir_shader *nir)
    nir_function_impl *impl = nir_shader_get_entrypoint(nir);
 
    if (!gang->traits.has_subgroups) {
-      bool alone = available_items(gang) == 1 || may_spin(impl);
+      /* So few items must have long loops, which LLVM may vectorise instead. */
+      struct cost cost = estimate(gang, impl);
+      bool few_long_walks =
+         gang->key.extents[0] == SIMD_EXTENT_SHORT && cost.has_loops && cost.has_gathers;
+      bool alone = available_items(gang) == 1 || few_long_walks || may_spin(impl);
       set_width(gang, debug_get_num_option("SIMD_LANES", alone ? 1 : choose_lanes(*gang, impl)), 1);
    }
    set_width(gang, gang->lanes, debug_get_num_option("SIMD_SLICES", choose_slices(*gang, nir)));

@@ -19,6 +19,9 @@ struct gang {
    enum simd_isa isa;
    struct simd_key key;
    bool merges_groups;
+
+   /* Indices from one row of a group to the next. Idle items pad a row to whole vectors. */
+   unsigned row_pitch;
    struct simd_traits traits;
 
    unsigned lanes;
@@ -37,18 +40,18 @@ gang_width(const struct gang *gang)
    return gang->lanes * gang->slices;
 }
 
-/* 0 if it is only known at run time. */
+/* With the padding; 0 if it is only known at run time. */
 static inline unsigned
 gang_group_size(const struct gang *gang)
 {
-   return gang->key.block[0] * gang->key.block[1] * gang->key.block[2];
+   return gang->row_pitch * gang->key.block[1] * gang->key.block[2];
 }
 
 /* The kernel's control flow and values are then simply scalar. */
 static inline bool
 gang_is_solo(const struct gang *gang)
 {
-   return gang_width(gang) == 1 && !gang->takes_turns;
+   return gang_width(gang) == 1 && !gang->takes_turns && !gang->has_tail;
 }
 
 static inline bool
@@ -60,6 +63,19 @@ is_group_barrier(const nir_instr *instr)
    const nir_intrinsic_instr *intr = nir_instr_as_intrinsic(instr);
    return intr->intrinsic == nir_intrinsic_barrier &&
           nir_intrinsic_execution_scope(intr) >= SCOPE_WORKGROUP;
+}
+
+/* One thread runs a whole group, so only wider scopes need a fence. */
+static inline bool
+is_device_fence(const nir_instr *instr)
+{
+   if (instr->type != nir_instr_type_intrinsic)
+      return false;
+
+   const nir_intrinsic_instr *intr = nir_instr_as_intrinsic(instr);
+   return intr->intrinsic == nir_intrinsic_barrier &&
+          nir_intrinsic_memory_scope(intr) > SCOPE_WORKGROUP &&
+          nir_intrinsic_memory_modes(intr) & ~nir_var_mem_shared;
 }
 
 /* Fills in all that the kernel alone decides. The width is left at one register. */

@@ -188,6 +188,18 @@ ir_math(struct ir *ir, const char *intrinsic, LLVMValueRef a, LLVMValueRef b, LL
 }
 
 LLVMValueRef
+ir_abs(struct ir *ir, LLVMValueRef value)
+{
+   return ir_math(ir, "llvm.abs", value, ir_int(ir, 1, false), NULL);
+}
+
+LLVMValueRef
+ir_is_negative(struct ir *ir, LLVMValueRef value)
+{
+   return ir_icmp(ir, LLVMIntSLT, value, ir_const(ir, value, 0));
+}
+
+LLVMValueRef
 ir_alloca(struct ir *ir, LLVMTypeRef type)
 {
    return LLVMBuildAlloca(ir->entry, type, "");

@@ -120,6 +120,9 @@ LLVMValueRef ir_call(struct ir *ir, const char *intrinsic, LLVMTypeRef *overload
 LLVMValueRef ir_math(struct ir *ir, const char *intrinsic, LLVMValueRef a, LLVMValueRef b,
                      LLVMValueRef c);
 
+LLVMValueRef ir_abs(struct ir *ir, LLVMValueRef value);
+LLVMValueRef ir_is_negative(struct ir *ir, LLVMValueRef value);
+
 LLVMValueRef ir_alloca(struct ir *ir, LLVMTypeRef type);
 LLVMValueRef ir_read(struct ir *ir, LLVMValueRef alloca);
 void ir_write(struct ir *ir, LLVMValueRef alloca, LLVMValueRef value);

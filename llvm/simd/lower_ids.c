@@ -12,6 +12,13 @@ block_size(nir_builder *b, const struct gang *gang, unsigned axis)
 }
 
 static nir_def *
+block_pitch(nir_builder *b, const struct gang *gang, unsigned axis)
+{
+   return axis == 0 && gang->row_pitch ? nir_imm_int(b, (int)gang->row_pitch)
+                                       : block_size(b, gang, axis);
+}
+
+static nir_def *
 local_id(nir_builder *b, const struct gang *gang, unsigned axis)
 {
    const uint16_t *block = gang->key.block;
@@ -27,10 +34,10 @@ local_id(nir_builder *b, const struct gang *gang, unsigned axis)
    bool is_last = true;
    for (unsigned i = 0; i < 3; i++) {
       if (i < axis)
-         id = nir_udiv(b, id, block_size(b, gang, i));
+         id = nir_udiv(b, id, block_pitch(b, gang, i));
       is_last &= i <= axis || block[i] == 1;
    }
-   return is_last ? id : nir_umod(b, id, block_size(b, gang, axis));
+   return is_last ? id : nir_umod(b, id, block_pitch(b, gang, axis));
 }
 
 /* With merged groups, load_workgroup_id gives the first one of the row. */
@@ -68,7 +75,7 @@ each_axis(nir_builder *b, const struct gang *gang,
 static nir_def *
 local_index(nir_builder *b, const struct gang *gang)
 {
-   if (!gang->merges_groups)
+   if (!gang->merges_groups && gang->row_pitch == gang->key.block[0])
       return nir_load_local_invocation_index(b);
 
    nir_def *index = local_id(b, gang, 2);

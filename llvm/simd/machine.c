@@ -88,6 +88,7 @@ machine_optimize(LLVMTargetMachineRef machine, LLVMModuleRef module, bool has_sc
 
    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
    LLVMPassBuilderOptionsSetLoopVectorization(options, true);
+   LLVMPassBuilderOptionsSetLoopUnrolling(options, false);
    LLVMPassBuilderOptionsSetLoopInterleaving(options, true);
    LLVMPassBuilderOptionsSetSLPVectorization(options, true);
    ASSERTED LLVMErrorRef error =

@@ -5,11 +5,10 @@
 #include <llvm-c/Analysis.h>
 
 #include "compiler/nir/nir_serialize.h"
-#include "cost.h"
 #include "emit.h"
 #include "flatten.h"
-#include "lower.h"
 #include "machine.h"
+#include "plan.h"
 
 struct job {
    void *memory;
@@ -33,59 +32,21 @@ fail(struct job *job, const char *what, const char *detail)
    return false;
 }
 
-static struct cost
-plan(struct gang *gang, nir_shader *nir, const struct simd_request *request)
-{
-   gang_init(gang, nir, request);
-   simd_prepare(nir, gang);
-   gang_choose_width(gang, nir);
-   return gang_estimate(gang, nir);
-}
-
-/* Many kernels have x count the rows of their matrices, so that neighbours in y are close. */
-static void
-try_lanes_along_y(struct job *job, nir_shader *nir, struct cost *cost)
-{
-   struct simd_request request = job->request;
-   const struct simd_key *key = &job->request.key;
-   struct gang gang;
-
-   for (unsigned i = 0; i < 2; i++) {
-      request.key.block[i] = key->block[!i];
-      request.key.extents[i] = key->extents[!i];
-   }
-   NIR_PASS(_, nir, simd_transpose_ids);
-   struct cost transposed = plan(&gang, nir, &request);
-
-   if (gang_cycles_per_item(&gang, transposed) < 0.85f * gang_cycles_per_item(&job->gang, *cost)) {
-      job->code.transposed = true;
-      job->gang = gang;
-      job->nir = nir;
-      *cost = transposed;
-   }
-}
-
 static void
 choose_layout(struct job *job)
 {
-   const struct simd_key *key = &job->request.key;
-   struct simd_traits traits = simd_traits_of(job->nir);
-   bool may_transpose = traits.reads_y && !traits.has_subgroups &&
-                        key->extents[1] == SIMD_EXTENT_LONG &&
-                        !simd_uses_intrinsic(job->nir, nir_intrinsic_load_local_invocation_index);
-   nir_shader *copy = may_transpose ? nir_shader_clone(job->memory, job->nir) : NULL;
+   struct plan plan = plan_choose(job->memory, job->nir, &job->request);
 
-   struct cost cost = plan(&job->gang, job->nir, &job->request);
-   if (copy && (cost.has_gathers || job->gang.lanes == 1 || key->extents[0] >= SIMD_EXTENT_SHORT))
-      try_lanes_along_y(job, copy, &cost);
-
-   job->code.width = gang_width(&job->gang);
-   job->code.cost = cost.size;
-   job->code.has_loops = cost.has_loops;
-   job->code.merges_groups = job->gang.merges_groups;
-
-   /* Gathers find their lines again in the next row, if that comes soon. */
-   job->code.longest_run = cost.has_gathers && traits.reads_y ? SIMD_MAX_GANG : INT32_MAX / 2;
+   job->nir = plan.nir;
+   job->gang = plan.gang;
+   job->code = (struct simd_code){
+      .width = gang_width(&plan.gang),
+      .cost = plan.cost.size,
+      .has_loops = plan.cost.has_loops,
+      .merges_groups = plan.gang.merges_groups,
+      .transposed = plan.transposed,
+      .longest_run = plan_longest_run(&plan),
+   };
 }
 
 static bool

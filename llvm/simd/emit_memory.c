@@ -19,6 +19,15 @@ access_address(struct emitter *e, LLVMValueRef base, LLVMValueRef offset)
 {
    if (base)
       return ir_offset(&e->ir, base, offset);
+   /* LLVM's loop passes follow offsets from a pointer, but no arithmetic on integers. */
+   if (gang_is_solo(e->gang) && LLVMIsABinaryOperator(offset) &&
+       LLVMGetInstructionOpcode(offset) == LLVMAdd) {
+      for (unsigned i = 0; i < 2; i++) {
+         LLVMValueRef pointer = LLVMGetOperand(offset, i);
+         if (LLVMIsALoadInst(pointer))
+            return ir_offset(&e->ir, access_address(e, NULL, pointer), LLVMGetOperand(offset, !i));
+      }
+   }
    return LLVMBuildIntToPtr(e->ir.b, offset, ir_type_like(e->ir.ptr, offset), "");
 }
 

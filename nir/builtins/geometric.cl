@@ -36,19 +36,28 @@ F(length)(VECTOR(4) p, int size)
    return sqrt(sum) * factor;
 }
 
+/* Small components of a large vector must not be scaled down before they are divided. */
+static VECTOR(4)
+F(normalize_extreme)(VECTOR(4) p, int size, real factor)
+{
+   real sum = F(sum_of_squares)(p * factor, size);
+   VECTOR(4) result = factor > 1 ? p * factor * rsqrt(sum) : p * rsqrt(sum) * factor;
+
+   VECTOR(4) axes = copysign(fabs(p) == REAL_INFINITY ? (VECTOR(4))1 : (VECTOR(4))0, p);
+   result = sum == REAL_INFINITY ? axes * rsqrt(F(sum_of_squares)(axes, size)) : result;
+   return sum == 0 ? p : result;
+}
+
 VECTOR(4)
 F(normalize)(VECTOR(4) p, int size)
 {
    real sum = F(sum_of_squares)(p, size);
+   VECTOR(4) result = p * rsqrt(sum);
    if (F(needs_rescaling)(sum)) {
       keep_branch();
-      p *= F(rescaling)(sum);
-      if (F(sum_of_squares)(p, size) == REAL_INFINITY)
-         p = copysign(fabs(p) == REAL_INFINITY ? (VECTOR(4))1 : (VECTOR(4))0, p);
-      sum = F(sum_of_squares)(p, size);
-      sum = sum == 0 ? 1 : sum;
+      result = F(normalize_extreme)(p, size, F(rescaling)(sum));
    }
-   return p * rsqrt(sum);
+   return result;
 }
 
 real

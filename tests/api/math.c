@@ -89,6 +89,16 @@ length_reference(real x, real y)
    return sqrtl(x * x + y * y);
 }
 
+static real
+normalize_reference(real x, real y)
+{
+   if (isnan(x) || isnan(y))
+      return NAN;
+   if (isinf(x) || isinf(y))
+      return copysignl(!!isinf(x) / sqrtl(!!isinf(x) + !!isinf(y)), x);
+   return x == 0 ? x : x / length_reference(x, y);
+}
+
 static const struct math_case cases[] = {
    {"acos(x)", 4, 2, acosl},
    {"acosh(x)", 4, 2, acoshl},
@@ -121,6 +131,7 @@ static const struct math_case cases[] = {
    {"log2(x)", 3, 2, log2l},
    {"logb(x)", 0, 0, logbl},
    {"modf(x, &other)", 0, 0, modf_reference},
+   {"normalize((VECTOR)(x, 0, y)).x", 5, 4, .binary = normalize_reference},
    {"pow(x, y)", 16, 4, .binary = powl},
    {"pow((VECTOR)(y, x, y), (VECTOR)y).s1", 16, 4, .binary = powl},
    {"pown(x, n)", 16, 4, .with_int = pown_reference},

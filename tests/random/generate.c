@@ -26,7 +26,7 @@ struct scope {
    enum phase phase;
    enum jumps jumps;
    unsigned loops, uniform_counters;
-   int counter_limits[MAX_LOOPS];
+   int largest_counters[MAX_LOOPS];
 };
 
 static const struct type uint_type = {32, 1};
@@ -53,16 +53,17 @@ one_in(unsigned count)
    ((const int[]){__VA_ARGS__}[below(sizeof((const int[]){__VA_ARGS__}) / sizeof(int))])
 
 static struct type
-random_scalar(void)
+random_scalar(const struct program *program)
 {
-   return (struct type){PICK(32, 32, 32, 32, 8, 16, 64), 1};
+   return program->richness || one_in(8) ? (struct type){PICK(32, 32, 32, 32, 8, 16, 64), 1}
+                                         : uint_type;
 }
 
 static struct type
-random_type(bool may_have_three)
+random_type(const struct program *program, bool may_have_three)
 {
-   struct type type = random_scalar();
-   if (one_in(4))
+   struct type type = random_scalar(program);
+   if (one_in(program->richness ? 4 : 12))
       type.width = PICK(2, 4, 4, 8, may_have_three ? 3 : 2);
    return type;
 }
@@ -132,22 +133,85 @@ random_affine(const struct scope *scope, bool uniform, int end)
    return affine;
 }
 
-static bool
-is_always_below(const struct scope *scope, const struct affine *affine, int end)
+static int64_t
+largest_atom(const struct scope *scope, enum atom atom)
 {
    const struct program *program = scope->program;
-   int64_t most = affine->offset;
-   for (unsigned i = 0; i < NUM_TERMS; i++) {
-      enum atom atom = affine->atoms[i];
-      size_t id_limit = program->items + MAX2(program->offset[0], program->offset[1]);
-      int64_t limit = atom >= ATOM_COUNTER    ? scope->counter_limits[atom - ATOM_COUNTER]
-                      : atom == ATOM_ARGUMENT ? program->argument
-                                              : (int64_t)id_limit;
-      if (affine->factors[i] < 0)
-         return false;
-      most += affine->factors[i] * limit;
+
+   switch (atom) {
+   case ATOM_ARGUMENT:
+      return program->argument;
+   case ATOM_GROUP_X:
+      return (int64_t)(program->global[0] / program->local[0]) - 1;
+   case ATOM_LOCAL_SIZE:
+      return (int64_t)program->local[0];
+   case ATOM_LOCAL_X:
+      return (int64_t)program->local[0] - 1;
+   case ATOM_LOCAL_INDEX:
+      return program->group_size - 1;
+   case ATOM_GLOBAL_X:
+   case ATOM_GLOBAL_Y:
+      return (int64_t)(program->global[atom - ATOM_GLOBAL_X] +
+                       program->offset[atom - ATOM_GLOBAL_X]) -
+             1;
+   case ATOM_ITEM:
+      return (program->has_barriers ? program->items : program->limit) - 1;
+   default:
+      return scope->largest_counters[atom - ATOM_COUNTER];
    }
-   return affine->offset >= 0 && most < end && affine->cast->bits >= 16;
+}
+
+/* Moves an index that needs no guard up against one end of its array, if it fits. */
+static bool
+fit_between_ends(const struct scope *scope, struct affine *affine, int end)
+{
+   int64_t least = 0, most = 0;
+   for (unsigned i = 0; i < NUM_TERMS; i++) {
+      int64_t reach = affine->factors[i] * largest_atom(scope, affine->atoms[i]);
+      *(reach < 0 ? &least : &most) += reach;
+   }
+
+   int64_t room = end - 1 - (most - least), gap = below(4);
+   if (room < gap)
+      return false;
+   affine->offset = (int)((one_in(2) ? gap : room - gap) - least);
+   affine->cast = affine->type;
+   return true;
+}
+
+static bool
+is_in_scope(const struct scope *scope, const struct affine *affine)
+{
+   bool in_scope = affine->type;
+   for (unsigned i = 0; i < NUM_TERMS; i++)
+      in_scope &= affine->atoms[i] < ATOM_COUNTER + scope->loops;
+   return in_scope;
+}
+
+/* Now and then it is next to the load before it, as the fields of a record are. */
+static struct node *
+affine_load(const struct scope *scope, bool uniform)
+{
+   struct program *program = scope->program;
+   bool follows = !uniform && is_in_scope(scope, &program->last_index) && one_in(3);
+   struct node *node =
+      new_node(scope, EXPR_LOAD_AFFINE, follows ? uint_type : random_type(program, true));
+   node->place = PLACE_INPUT;
+
+   int end = (int)program_place_length(program, node);
+   node->affine = follows ? program->last_index : random_affine(scope, uniform, end);
+   if (!follows && !uniform && scope->loops && one_in(2)) {
+      /* Each item walks along a row of its own. */
+      node->affine = (struct affine){
+         node->affine.type,
+         node->affine.cast,
+         {ATOM_ITEM, ATOM_COUNTER + scope->loops - 1},
+         {PICK(1, 5, 16, 40), 1},
+      };
+   }
+   node->flag = one_in(3) || !fit_between_ends(scope, &node->affine, end);
+   program->last_index = node->affine;
+   return node;
 }
 
 static struct node *expression(const struct scope *scope, struct type type, bool uniform,
@@ -164,7 +228,7 @@ condition(const struct scope *scope, bool uniform, int depth)
    }
 
    struct node *node = new_node(scope, PICK(EXPR_LESS, EXPR_LESS, EXPR_EQUAL), uint_type);
-   struct type type = random_scalar();
+   struct type type = random_scalar(scope->program);
    node->flag = one_in(2);
    node->a = expression(scope, type, uniform, depth);
    node->b = one_in(2) ? constant(scope, type, below(48)) : expression(scope, type, uniform, 0);
@@ -189,7 +253,7 @@ access(const struct scope *scope, enum node_kind kind, enum place place, bool un
       uniform |= kind == STMT_STORE && program->variables[node->variable].uniform;
       node->type = program->variables[node->variable].type;
    } else if (place == PLACE_INPUT) {
-      node->type = random_type(true);
+      node->type = random_type(program, true);
    } else if (place == PLACE_OUTPUT) {
       node->type = program->output_type;
    } else if (place == PLACE_SHARED_OWN || place == PLACE_SHARED_ANY) {
@@ -211,14 +275,10 @@ load(const struct scope *scope, bool uniform, int depth)
                     PICK(PLACE_SHARED_ANY, PLACE_SHARED_ANY, PLACE_SHARED_COUNTER), uniform, depth);
    if (scope->phase == PHASE_OWN && !uniform && one_in(3))
       return access(scope, EXPR_LOAD, PLACE_SHARED_OWN, false, depth);
-   if (one_in(3)) {
-      struct node *node = new_node(scope, EXPR_LOAD_AFFINE, random_type(true));
-      node->place = PLACE_INPUT;
-      int end = (int)program_place_length(scope->program, node);
-      node->affine = random_affine(scope, uniform, end);
-      node->flag = !is_always_below(scope, &node->affine, end);
-      return node;
-   }
+   if (one_in(scope->program->richness ? 3 : 2))
+      return affine_load(scope, uniform);
+   if (!uniform && one_in(8))
+      return access(scope, EXPR_LOAD, PLACE_CURSOR, false, depth);
    enum place place = !uniform && one_in(10) ? PLACE_OUTPUT
                       : one_in(6)            ? PLACE_INPUT
                                              : PLACE_VARIABLE;
@@ -296,7 +356,7 @@ loop(const struct scope *outer, int depth)
    node->affine = (struct affine){&int_types[0], &int_types[0]};
    node->depth = scope.loops++;
    node->step = PICK(1, 1, 1, 2);
-   node->number = 1 + below(6);
+   node->number = !node->depth && one_in(3) ? MAX2(program->argument, 1) : 1 + below(6);
    node->flag = one_in(5);
 
    bool strided = one_in(5), uniform = !strided && one_in(2);
@@ -311,9 +371,12 @@ loop(const struct scope *outer, int depth)
    /* A loop that work-items can leave one by one has no barrier. */
    scope.converged &= uniform && !one_in(3);
    scope.jumps = scope.converged ? JUMPS_UNIFORM : JUMPS_ANY;
-   scope.counter_limits[node->depth] = (int)(node->number + node->step);
+   /* A do-while loop runs once wherever it starts. */
+   int64_t start = node->affine.factors[0] * largest_atom(&scope, node->affine.atoms[0]);
+   scope.largest_counters[node->depth] =
+      (int)MAX2((int64_t)node->number - 1, node->flag ? start : 0);
    scope.uniform_counters |= scope.converged ? BITFIELD_BIT(node->depth) : 0;
-   node->a = one_in(2) ? condition(&scope, uniform, 1) : NULL;
+   node->a = one_in(program->richness ? 2 : 4) ? condition(&scope, uniform, 1) : NULL;
    node->b = block(&scope, depth - 1);
    return node;
 }
@@ -357,6 +420,12 @@ store(const struct scope *scope)
       return access(scope, STMT_STORE, PLACE_SHARED_OWN, false, 1);
    if (scope->phase == PHASE_ATOMIC && one_in(2))
       return access(scope, STMT_ATOMIC, PLACE_SHARED_COUNTER, false, 1);
+   if (one_in(10)) {
+      struct node *node = new_node(scope, STMT_SEEK, uint_type);
+      node->a = one_in(2) ? expression(scope, uint_type, false, -1) : NULL;
+      node->step = PICK(1, 1, 4, 100);
+      return node;
+   }
    if (one_in(20))
       return access(scope, STMT_ATOMIC, PLACE_COUNTER, false, 1);
    return access(scope, STMT_STORE, one_in(4) ? PLACE_OUTPUT : PLACE_VARIABLE, false,
@@ -370,7 +439,7 @@ statement(const struct scope *scope, int depth)
    bool may_meet = scope->program->has_barriers && scope->converged && scope->phase == PHASE_NONE;
    if (nests && may_meet && one_in(3))
       return phase(scope, depth);
-   if (nests && scope->loops < MAX_LOOPS && one_in(4))
+   if (nests && scope->loops < MAX_LOOPS && one_in(3))
       return loop(scope, depth);
    if (nests && one_in(3))
       return branch(scope, one_in(6) ? STMT_SWITCH : STMT_IF, depth);
@@ -401,7 +470,7 @@ choose_sizes(struct program *program)
       unsigned local = i ? PICK(1, 2, 3, 4) : PICK(1, 3, 4, 7, 8, 16, 16, 17, 24, 32, 50, 64, 128);
       local = used && program->group_size * local <= 256 ? local : 1;
       unsigned groups = used ? 1 + below(i ? 2 : 5) : 1;
-      while (groups > 1 && program->items * local * groups > MAX_ITEMS / 4)
+      while (groups > 1 && program->items * local * groups > MAX_ITEMS / 2)
          groups--;
 
       program->local[i] = local;
@@ -425,6 +494,7 @@ program_place_length(const struct program *program, const struct node *node)
       return INPUT_BYTES / type_size(node->type);
    case PLACE_OUTPUT:
       return program->slots;
+   case PLACE_CURSOR:
    case PLACE_SHARED_OWN:
       return 1;
    case PLACE_SHARED_ANY:
@@ -438,28 +508,30 @@ void
 program_generate(struct program *program)
 {
    memset(program, 0, sizeof(*program));
+   program->richness = PICK(0, 0, 1, 2);
    program->has_barriers = one_in(3);
    program->knows_groups = program->has_barriers || one_in(2);
    program->argument = (int)below(40);
    program->slots = PICK(1, 1, 2, 3, 4);
    program->slots_adjacent = one_in(2);
-   program->output_type = random_type(false);
-   program->shared_type = random_type(false);
+   program->output_type = random_type(program, false);
+   program->shared_type = random_type(program, false);
    choose_sizes(program);
 
-   program->num_variables = 2 + below(MAX_VARIABLES - 1);
+   program->num_variables = 2 + below(1 + program->richness * (MAX_VARIABLES - 2) / 2);
    for (unsigned i = 0; i < program->num_variables; i++) {
       struct variable *variable = &program->variables[i];
-      variable->type = random_type(true);
+      variable->type = random_type(program, true);
       variable->length = one_in(5) ? 2 + below(MAX_LENGTH - 1) : 1;
       variable->uniform = i == 0 || (i > 1 && one_in(6));
    }
 
    const struct scope scope = {.program = program, .converged = true};
    struct node **link = &program->body;
-   for (unsigned i = 0, count = 3 + below(6); i < count + program->num_variables; i++) {
+   for (unsigned i = 0, count = 2 + below(2 + 3 * program->richness);
+        i < count + program->num_variables; i++) {
       if (i < count) {
-         *link = statement(&scope, i < 2 ? 0 : 4);
+         *link = statement(&scope, i < program->richness ? 0 : 2 + (int)program->richness);
       } else {
          *link = new_node(&scope, STMT_HASH, uint_type);
          (*link)->variable = i - count;

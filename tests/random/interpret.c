@@ -18,6 +18,7 @@ struct value {
 
 struct item {
    int64_t atoms[NUM_ATOMS];
+   size_t cursor;
    uint8_t variables[MAX_VARIABLES][MAX_LENGTH * MAX_TYPE_SIZE];
 
    /* STMT_BREAK, STMT_CONTINUE or STMT_RETURN while such a jump is under way, else 0. */
@@ -101,6 +102,8 @@ address_of(struct group *group, struct item *item, const struct node *node)
    case PLACE_INPUT:
       CHECK(index < length || node->flag);
       return index < length ? (uint8_t *)group->buffers[BUFFER_INPUT] + index * size : NULL;
+   case PLACE_CURSOR:
+      return (uint8_t *)group->buffers[BUFFER_INPUT] + item->cursor * size;
    case PLACE_OUTPUT:
       index = program->slots_adjacent ? id * length + index : id + program->limit * index;
       return id < program->limit ? (uint8_t *)group->buffers[BUFFER_OUTPUT] + index * size : NULL;
@@ -202,6 +205,12 @@ step(struct group *group, struct item *item, const struct node *node)
    switch (node->kind) {
    case STMT_STORE:
       store(address_of(group, item, node), node->type, evaluate(group, item, node->b));
+      return 0;
+   case STMT_SEEK:
+      if (node->a)
+         item->cursor = scalar(group, item, node->a) % INPUT_WORDS;
+      else if (item->cursor + node->step < INPUT_WORDS)
+         item->cursor += node->step;
       return 0;
    case STMT_ATOMIC:
       add_to(address_of(group, item, node), node->type, evaluate(group, item, node->b));
@@ -306,6 +315,7 @@ start_item(struct group *group, size_t group_index, size_t local_index)
       .atoms[ATOM_GLOBAL_X] = (int64_t)(id[0] + program->offset[0]),
       .atoms[ATOM_GLOBAL_Y] = (int64_t)(id[1] + program->offset[1]),
       .atoms[ATOM_ITEM] = (int64_t)linear,
+      .cursor = linear,
       .jump = linear < program->limit || program->has_barriers ? 0 : STMT_RETURN,
    };
 

@@ -129,6 +129,9 @@ print_place(struct printer *p, const struct node *node)
       emit(p, node, program->slots_adjacent ? "out[item * $u + " : "out[item + $u * ",
            program->slots_adjacent ? program->slots : program->limit);
       break;
+   case PLACE_CURSOR:
+      emit(p, node, "(*cursor)");
+      return;
    case PLACE_SHARED_OWN:
       emit(p, node, "shared[lid]");
       return;
@@ -237,7 +240,10 @@ print_loop(struct printer *p, const struct node *node)
       emit(p, node, "{$nint i$u = $A;$ndo $B while ((i$u += $u) < $u", i, i, node->step, end);
       emit(p, node, node->a ? " && $a);$n}" : ");$n}");
    } else {
-      emit(p, node, "for (int i$u = $A; i$u < $u", i, i, end);
+      bool is_argument = end == (unsigned)p->program->argument;
+      emit(p, node,
+           is_argument ? "for (int i$u = $A; i$u < argument" : "for (int i$u = $A; i$u < $u", i, i,
+           end);
       emit(p, node, node->a ? " && $a" : "");
       emit(p, node, "; i$u += $u) $B", i, node->step);
    }
@@ -265,6 +271,13 @@ print_statement(struct printer *p, const struct node *node)
            p->program->limit);
       print_place(p, node);
       emit(p, node, " = $b;");
+      break;
+   case STMT_SEEK:
+      if (node->a)
+         emit(p, node, "cursor = words + $a % $u;", INPUT_WORDS);
+      else
+         emit(p, node, "if (cursor < words + $u) cursor += $u;", INPUT_WORDS - node->step,
+              node->step);
       break;
    case STMT_ATOMIC:
       emit(p, node, "atomic_add(&");
@@ -344,6 +357,7 @@ print_declarations(struct printer *p)
            variable->length > 1 ? "$n$T v$u[$u] = {($T)0};" : "$n$T v$u = 0;", i, variable->length);
    }
 
+   emit(p, NULL, "$nglobal const uint *words = (global const uint *)in, *cursor = words + item;");
    if (program->has_barriers) {
       emit(p, &(struct node){.type = program->shared_type},
            "$nlocal $T shared[$u];$nlocal uint shared_counters[$u];$nshared[lid] = ($E)lid;"

@@ -17,7 +17,8 @@
 
 #include "util/macros.h"
 
-#define INPUT_BYTES   8192
+#define INPUT_BYTES   65536
+#define INPUT_WORDS   (INPUT_BYTES / 4)
 #define MAX_NODES     4096
 #define MAX_VARIABLES 8
 #define MAX_LENGTH    9
@@ -62,6 +63,7 @@ struct affine {
 enum place {
    PLACE_VARIABLE,
    PLACE_INPUT,
+   PLACE_CURSOR,
    PLACE_OUTPUT,
    PLACE_SHARED_OWN,
    PLACE_SHARED_ANY,
@@ -85,6 +87,7 @@ enum node_kind {
    EXPR_OR,
 
    STMT_STORE,  /* place[a % length] = b */
+   STMT_SEEK,   /* points the cursor at word a of the input, or moves it on by step */
    STMT_ATOMIC, /* place[a % length] += b */
    STMT_IF,     /* if (a) b else c */
    STMT_SWITCH, /* on a % 4, to b and c, falling through if flag is set */
@@ -123,6 +126,10 @@ struct program {
    unsigned dimensions, items, group_size;
    bool knows_groups, has_barriers;
    int argument;
+
+   /* Small kernels of one type get the widest code. */
+   unsigned richness;
+   struct affine last_index;
 
    /* Items from the limit on have no output, and return at once unless there are barriers. */
    unsigned limit, slots;

@@ -45,13 +45,17 @@ access_instrs(const struct access *access, const struct gang *gang)
    return gang->lanes * per_lane + shuffles;
 }
 
+static bool
+divides(nir_op op)
+{
+   return op == nir_op_fdiv || op == nir_op_fsqrt || op == nir_op_frsq || op == nir_op_frcp ||
+          op == nir_op_udiv || op == nir_op_idiv || op == nir_op_umod || op == nir_op_irem;
+}
+
 static unsigned
 alu_instrs(nir_alu_instr *alu, struct shape shape, const struct gang *gang)
 {
-   bool divides = alu->op == nir_op_fdiv || alu->op == nir_op_fsqrt || alu->op == nir_op_frsq ||
-                  alu->op == nir_op_frcp || alu->op == nir_op_udiv || alu->op == nir_op_idiv ||
-                  alu->op == nir_op_umod || alu->op == nir_op_irem;
-   unsigned weight = divides ? 8 : 1;
+   unsigned weight = divides(alu->op) ? 8 : 1;
 
    if (nir_op_is_vec_or_mov(alu->op))
       return 0;
@@ -125,6 +129,58 @@ cost_estimate(nir_function_impl *impl, const struct shapes *shapes)
       }
    }
    return cost;
+}
+
+static unsigned
+latency(nir_instr *instr)
+{
+   if (instr->type != nir_instr_type_alu)
+      return instr->type == nir_instr_type_intrinsic ? 8 : 0;
+
+   nir_alu_instr *alu = nir_instr_as_alu(instr);
+   bool is_float =
+      nir_alu_type_get_base_type(nir_op_infos[alu->op].input_types[0]) == nir_type_float;
+   return divides(alu->op) ? 16 : is_float || alu->op == nir_op_imul ? 4 : 1;
+}
+
+/* The longest chain of vector instructions. */
+static unsigned
+block_latency(nir_block *block, const struct shapes *shapes, unsigned *ready)
+{
+   unsigned longest = 0;
+
+   nir_foreach_instr (instr, block) {
+      nir_def *def = nir_instr_def(instr);
+      if (!def || shapes->of_def[def->index].kind != SHAPE_VARYING)
+         continue;
+
+      nir_scalar operands[MAX_OPERANDS];
+      unsigned count = instr_operands(instr, operands), start = 0;
+      for (unsigned i = 0; i < count; i++) {
+         if (nir_def_instr(operands[i].def)->block == block)
+            start = MAX2(start, ready[operands[i].def->index]);
+      }
+      ready[def->index] = start + latency(instr);
+      longest = MAX2(longest, ready[def->index]);
+   }
+   return longest;
+}
+
+float
+cost_latency_ratio(nir_function_impl *impl, const struct shapes *shapes)
+{
+   unsigned *ready = rzalloc_array(NULL, unsigned, impl->ssa_alloc);
+   float waiting = 0, working = 1;
+   bool has_gathers = false;
+
+   nir_foreach_block (block, impl) {
+      float frequency = block_frequency(block, shapes);
+      waiting += frequency * (float)block_latency(block, shapes, ready);
+      working += frequency * (float)block_instrs(block, shapes, &has_gathers) / 3;
+   }
+
+   ralloc_free(ready);
+   return waiting / working;
 }
 
 /* From one instruction index to another. */

@@ -19,5 +19,8 @@ struct cost {
 
 struct cost cost_estimate(nir_function_impl *impl, const struct shapes *shapes);
 
+/* How many slices it takes to keep the processor busy where the kernel spends its time. */
+float cost_latency_ratio(nir_function_impl *impl, const struct shapes *shapes);
+
 /* The vector registers that one slice needs where the kernel spends its time. */
 unsigned cost_register_pressure(nir_function_impl *impl, const struct shapes *shapes);

@@ -6,6 +6,11 @@
 
 #include "util/u_math.h"
 
+#define SMALLEST_PAGE 4096
+
+/* Masks for longer records take more code than they are worth. */
+#define MAX_MASKED_STEP 4
+
 /* Splitting even from odd elements, once for each bit of the step, takes fewer
  * shuffles than picking each component out of all registers.
  */
@@ -153,6 +158,21 @@ move_all_lanes(struct emitter *e, struct transfer *t, LLVMValueRef first, unsign
       transfer_strided(e, t, first, (int64_t)step * t->access->element_bytes);
 }
 
+/* Without masked loads, idle lanes may read from a page that another lane reads. */
+static LLVMValueRef
+can_move_all_lanes(struct emitter *e, const struct transfer *t, LLVMValueRef first, unsigned step)
+{
+   struct ir *ir = &e->ir;
+   if (t->is_store || (has_masked_moves(e, t) && step <= MAX_MASKED_STEP))
+      return ir_all(ir, t->mask);
+
+   unsigned size = step * e->gang->lanes * t->access->element_bytes;
+   LLVMValueRef address = LLVMBuildPtrToInt(ir->b, first, ir_int_type(ir, 32), "");
+   LLVMValueRef in_page = ir_and(ir, address, ir_int(ir, 32, SMALLEST_PAGE - 1));
+   LLVMValueRef one_page = ir_icmp(ir, LLVMIntULE, in_page, ir_int(ir, 32, SMALLEST_PAGE - size));
+   return ir_or(ir, ir_all(ir, t->mask), ir_and(ir, one_page, ir_any(ir, t->mask)));
+}
+
 static void
 move_ascending(struct emitter *e, struct transfer *t, LLVMValueRef first, unsigned step)
 {
@@ -170,13 +190,13 @@ move_ascending(struct emitter *e, struct transfer *t, LLVMValueRef first, unsign
    }
 
    struct transfer_paths paths;
-   paths_begin(e, &paths, ir_all(ir, mask));
+   paths_begin(e, &paths, can_move_all_lanes(e, t, first, step));
    t->mask = NULL;
    move_all_lanes(e, t, first, step);
    t->mask = mask;
 
    paths_else(e, &paths, t);
-   if (has_masked_moves(e, t) && step <= 4)
+   if (has_masked_moves(e, t) && step <= MAX_MASKED_STEP)
       move_masked(e, t, first, step);
    else
       transfer_by_loop(e, t, first,

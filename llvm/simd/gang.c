@@ -175,6 +175,19 @@ choose_lanes(struct gang gang, nir_function_impl *impl)
    return best;
 }
 
+/* Up to a point, values in memory cost less than waiting for each result. */
+static unsigned
+slices_for_registers(const struct gang *gang, nir_function_impl *impl)
+{
+   struct shapes *shapes = shapes_analyze(impl, gang);
+   unsigned pressure = cost_register_pressure(impl, shapes);
+   unsigned busy = (unsigned)(1.5f * cost_latency_ratio(impl, shapes));
+   ralloc_free(shapes);
+
+   unsigned registers = num_registers(gang);
+   return MAX2(registers / pressure, MIN3(busy, 4, 4 * registers / pressure));
+}
+
 static unsigned
 choose_slices(struct gang gang, nir_shader *nir)
 {
@@ -186,11 +199,7 @@ choose_slices(struct gang gang, nir_shader *nir)
    unsigned most = single.has_loops && !single.hot_loop_is_masked ? MAX_SLICES : 4;
    most = MIN2(most, DIV_ROUND_UP(available_items(&gang), gang.lanes));
 
-   /* Up to a point, values in memory cost less than waiting for each result. */
-   unsigned pressure = pressure_of(&gang, impl), fitting = num_registers(&gang) / pressure;
-   most = MIN2(most, fitting >= 4   ? fitting
-                     : fitting >= 2 ? 2 * fitting
-                                    : 3 * num_registers(&gang) / 2 / pressure);
+   most = MIN2(most, slices_for_registers(&gang, impl));
    if (nir->scratch_size)
       most = MIN2(most, MAX_GANG_SCRATCH / gang.lanes / nir->scratch_size);
 

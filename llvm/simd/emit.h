@@ -87,6 +87,8 @@ struct emitter {
    /* NULL where all of the gang's items run. */
    struct mask *mask;
    struct loop *loop;
+   /* Instructions that have been given a second, unmasked form. */
+   unsigned copied;
 
    /* Whether the launch is large enough for streaming stores; NULL if none ever is. */
    LLVMValueRef streams;

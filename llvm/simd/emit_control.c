@@ -14,6 +14,8 @@
 /* A side that is no longer than this is run without testing its mask. */
 #define MAX_UNTESTED_INSTRS 6
 
+#define MAX_COPIED_INSTRS 1500
+
 static void emit_list(struct emitter *e, struct exec_list *list);
 
 LLVMValueRef
@@ -141,7 +143,7 @@ write_phis(struct emitter *e, nir_block *from, nir_block *to)
 
       for (unsigned i = 0; i < incoming->num_parts; i++) {
          LLVMValueRef value = value_as(e, source, i, e->shapes->of_def[phi->def.index]);
-         if (masked)
+         if (masked && e->mask)
             value =
                ir_select(&e->ir, lanes_to_write(e, from, i), value, variable_read(e, incoming, i));
          util_dynarray_append_typed(&values, LLVMValueRef, value);
@@ -264,7 +266,7 @@ emit_masked_side(struct emitter *e, struct exec_list *list, struct mask *mask, b
 }
 
 static void
-emit_masked_if(struct emitter *e, nir_if *nif, bool group_wide)
+emit_both_sides(struct emitter *e, nir_if *nif, bool group_wide)
 {
    struct ir *ir = &e->ir;
    struct mask taken, not_taken;
@@ -280,6 +282,89 @@ emit_masked_if(struct emitter *e, nir_if *nif, bool group_wide)
 
    emit_masked_side(e, &nif->then_list, &taken, group_wide);
    emit_masked_side(e, &nif->else_list, &not_taken, group_wide);
+}
+
+static void
+emit_unmasked(struct emitter *e, struct exec_list *list)
+{
+   struct parts tail_mask = e->tail_mask;
+
+   e->tail_mask = (struct parts){0};
+   emit_list(e, list);
+   e->tail_mask = tail_mask;
+}
+
+static LLVMValueRef
+all_lanes(struct emitter *e, const nir_if *nif, bool taken)
+{
+   struct ir *ir = &e->ir;
+   LLVMValueRef all = LLVMConstAllOnes(mask_type(e));
+
+   for (unsigned s = 0; s < e->gang->slices; s++) {
+      LLVMValueRef condition = nif ? value_vector(e, src_scalar(&nif->condition), s) : all;
+      all = ir_and(
+         ir, all, ir_and(ir, active_lanes_or_all(e, s), taken ? condition : ir_not(ir, condition)));
+   }
+   return ir_all(ir, all);
+}
+
+/* A bounds check holds for all lanes of nearly all gangs. */
+static bool
+is_bounds_check(struct emitter *e, nir_scalar condition, unsigned depth)
+{
+   if (shape_of(e->shapes, condition).kind != SHAPE_VARYING)
+      return true;
+   if (!depth || !nir_scalar_is_alu(condition))
+      return false;
+
+   nir_alu_instr *alu = nir_instr_as_alu(nir_def_instr(condition.def));
+   for (unsigned i = 0; i < nir_op_infos[alu->op].num_inputs; i++) {
+      nir_scalar operand = alu_scalar(alu, i);
+      struct shape shape = shape_of(e->shapes, operand);
+      bool counts = shape.kind != SHAPE_VARYING || (shape.predictable && operand.def->bit_size > 1);
+      if (!counts && (operand.def->bit_size > 1 || !is_bounds_check(e, operand, depth - 1)))
+         return false;
+   }
+   return true;
+}
+
+static unsigned
+count_instrs(struct exec_list *list)
+{
+   nir_cf_node *first = exec_node_data(nir_cf_node, exec_list_get_head(list), node);
+   nir_cf_node *last = exec_node_data(nir_cf_node, exec_list_get_tail(list), node);
+   return nir_cf_node_as_block(last)->end_ip - nir_cf_node_as_block(first)->start_ip;
+}
+
+static bool
+may_copy(struct emitter *e, struct exec_list *list)
+{
+   unsigned size = count_instrs(list) * e->gang->slices;
+   if (e->gang->isa == SIMD_ISA_AVX512 || e->mask || e->copied + size > MAX_COPIED_INSTRS)
+      return false;
+
+   e->copied += size;
+   return true;
+}
+
+/* Where masks are dear, the longer side of a bounds check gets a copy without them. */
+static void
+emit_masked_if(struct emitter *e, nir_if *nif, bool group_wide)
+{
+   bool taken = count_instrs(&nif->then_list) >= count_instrs(&nif->else_list);
+   struct exec_list *side = taken ? &nif->then_list : &nif->else_list;
+
+   if (group_wide || !is_worth_skipping(side) ||
+       !is_bounds_check(e, src_scalar(&nif->condition), 6) || !may_copy(e, side)) {
+      emit_both_sides(e, nif, group_wide);
+      return;
+   }
+
+   struct ir_if branch = ir_begin_if(&e->ir, all_lanes(e, nif, taken));
+   emit_unmasked(e, side);
+   ir_else(&e->ir, &branch);
+   emit_both_sides(e, nif, false);
+   ir_end_if(&e->ir, &branch);
 }
 
 static void
@@ -417,6 +502,16 @@ emit_body(struct emitter *e, nir_function_impl *impl)
    if (!e->gang->takes_turns)
       gangs_enter(e);
 
-   emit_list(e, &impl->body);
+   bool branches =
+      !exec_list_is_singular(&impl->body) && nir_block_get_following_if(nir_start_block(impl));
+   if (e->gang->merges_groups && e->gang->has_tail && !branches && may_copy(e, &impl->body)) {
+      struct ir_if branch = ir_begin_likely_if(&e->ir, all_lanes(e, NULL, true));
+      emit_unmasked(e, &impl->body);
+      ir_else(&e->ir, &branch);
+      emit_list(e, &impl->body);
+      ir_end_if(&e->ir, &branch);
+   } else {
+      emit_list(e, &impl->body);
+   }
    gangs_leave(e);
 }

@@ -97,9 +97,10 @@ value_set(struct emitter *e, nir_def *def, unsigned component, const struct part
       state->homes = rzalloc_array(e->defs, struct variable, def->num_components);
 
    struct variable *home = &state->homes[component];
-   variable_init(e, home, value_type(e, def),
-                 shape_num_parts(e->shapes->of_def[def->index], e->gang),
-                 storage == STORAGE_PER_GANG);
+   if (!home->type)
+      variable_init(e, home, value_type(e, def),
+                    shape_num_parts(e->shapes->of_def[def->index], e->gang),
+                    storage == STORAGE_PER_GANG);
    for (unsigned i = 0; i < home->num_parts; i++)
       variable_write(e, home, i, parts->part[i]);
 }

@@ -181,7 +181,7 @@ slices_for_registers(const struct gang *gang, nir_function_impl *impl)
 {
    struct shapes *shapes = shapes_analyze(impl, gang);
    unsigned pressure = cost_register_pressure(impl, shapes);
-   unsigned busy = (unsigned)(1.5f * cost_latency_ratio(impl, shapes));
+   unsigned busy = (unsigned)(2.0f * cost_latency_ratio(impl, shapes));
    ralloc_free(shapes);
 
    unsigned registers = num_registers(gang);

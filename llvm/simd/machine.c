@@ -7,6 +7,7 @@
 #include <llvm-c/Transforms/PassBuilder.h>
 
 #include "util/detect_arch.h"
+#include "widen_masks.h"
 
 /* NIR has inlined and unrolled, and the emitter has vectorised. */
 static const char passes[] = "function(sroa,early-cse<memssa>,simplifycfg,instcombine,"
@@ -76,9 +77,24 @@ set_attribute(LLVMValueRef function, const char *name, const char *value)
       LLVMCreateStringAttribute(context, name, strlen(name), value, strlen(value)));
 }
 
-void
-machine_optimize(LLVMTargetMachineRef machine, LLVMModuleRef module, bool has_scalar_loops)
+static void
+run_passes(LLVMTargetMachineRef machine, LLVMModuleRef module, const char *pipeline)
 {
+   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+   LLVMPassBuilderOptionsSetLoopVectorization(options, true);
+   LLVMPassBuilderOptionsSetLoopInterleaving(options, true);
+   LLVMPassBuilderOptionsSetSLPVectorization(options, true);
+   LLVMPassBuilderOptionsSetLoopUnrolling(options, false);
+
+   ASSERTED LLVMErrorRef error = LLVMRunPasses(module, pipeline, machine, options);
+   assert(!error);
+   LLVMDisposePassBuilderOptions(options);
+}
+
+void
+machine_optimize(enum simd_isa isa, LLVMModuleRef module, bool has_scalar_loops)
+{
+   LLVMTargetMachineRef machine = machine_get(isa);
    LLVMValueRef kernel = LLVMGetFirstFunction(module);
    if (DETECT_ARCH_X86_64) {
       set_attribute(kernel, "tune-cpu", "icelake-server");
@@ -86,15 +102,12 @@ machine_optimize(LLVMTargetMachineRef machine, LLVMModuleRef module, bool has_sc
       set_attribute(kernel, "min-legal-vector-width", "512");
    }
 
-   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-   LLVMPassBuilderOptionsSetLoopVectorization(options, true);
-   LLVMPassBuilderOptionsSetLoopUnrolling(options, false);
-   LLVMPassBuilderOptionsSetLoopInterleaving(options, true);
-   LLVMPassBuilderOptionsSetSLPVectorization(options, true);
-   ASSERTED LLVMErrorRef error =
-      LLVMRunPasses(module, has_scalar_loops ? "default<O2>" : passes, machine, options);
-   assert(!error);
-   LLVMDisposePassBuilderOptions(options);
+   run_passes(machine, module, has_scalar_loops ? "default<O2>" : passes);
+
+   if (isa != SIMD_ISA_AVX512) {
+      widen_masks(kernel);
+      run_passes(machine, module, "adce");
+   }
 }
 
 LLVMMemoryBufferRef

@@ -14,7 +14,7 @@ LLVMTargetMachineRef machine_get(enum simd_isa isa);
 LLVMModuleRef machine_create_module(LLVMTargetMachineRef machine, LLVMContextRef context);
 
 /* Scalar loops get the optimisations that C gets. */
-void machine_optimize(LLVMTargetMachineRef machine, LLVMModuleRef module, bool has_scalar_loops);
+void machine_optimize(enum simd_isa isa, LLVMModuleRef module, bool has_scalar_loops);
 
 /* Returns NULL on failure. Changes the module. */
 LLVMMemoryBufferRef machine_emit(LLVMTargetMachineRef machine, LLVMModuleRef module,

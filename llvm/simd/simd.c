@@ -63,7 +63,7 @@ translate(struct job *job)
    job->code.num_gathers = emitted.num_gathers;
    assert(!LLVMVerifyModule(job->module, LLVMPrintMessageAction, NULL));
 
-   machine_optimize(job->machine, job->module, gang_is_solo(&job->gang) && job->code.has_loops);
+   machine_optimize(job->gang.isa, job->module, gang_is_solo(&job->gang) && job->code.has_loops);
    return true;
 }
 

@@ -131,6 +131,7 @@ name_extensions(struct name_list *list, const struct device_features *f)
 static void
 name_c_features(struct name_list *list, const struct device_features *f)
 {
+   const bool double_atomics = f->float_atomics && f->fp64 && f->int64_atomics;
    const struct offer offers[] = {
       {"__opencl_c_3d_image_writes", f->image_3d_writes},
       {"__opencl_c_atomic_order_acq_rel", f->c11_atomics},
@@ -138,6 +139,14 @@ name_c_features(struct name_list *list, const struct device_features *f)
       {"__opencl_c_atomic_scope_all_devices", f->c11_atomics},
       {"__opencl_c_atomic_scope_device", f->c11_atomics},
       {"__opencl_c_device_enqueue", f->device_enqueue},
+      {"__opencl_c_ext_fp32_global_atomic_add", f->float_atomics},
+      {"__opencl_c_ext_fp32_global_atomic_min_max", f->float_atomics},
+      {"__opencl_c_ext_fp32_local_atomic_add", f->float_atomics},
+      {"__opencl_c_ext_fp32_local_atomic_min_max", f->float_atomics},
+      {"__opencl_c_ext_fp64_global_atomic_add", double_atomics},
+      {"__opencl_c_ext_fp64_global_atomic_min_max", double_atomics},
+      {"__opencl_c_ext_fp64_local_atomic_add", double_atomics},
+      {"__opencl_c_ext_fp64_local_atomic_min_max", double_atomics},
       {"__opencl_c_fp64", f->fp64},
       {"__opencl_c_generic_address_space", f->generic_address_space},
       {"__opencl_c_images", f->images},

@@ -23,13 +23,20 @@ add_argument(struct request *request, const char *prefix, const char *value)
    request->num_arguments++;
 }
 
+/* Unlike the others, these features have their macros before OpenCL C 3.0 too. */
+static bool
+is_extension_feature(const char *name)
+{
+   return strstr(name, "_c_ext_") || strstr(name, "_c_integer_dot_product_");
+}
+
 /* clang enables the names that it knows. The macros of the rest are ours to define. */
 static void
 add_names(struct request *request, const struct name_list *list, bool define)
 {
    for (unsigned i = 0; i < list->count; i++) {
       add_argument(request, "-cl-ext=+", list->names[i].name);
-      if (define)
+      if (define || is_extension_feature(list->names[i].name))
          add_argument(request, "-D", list->names[i].name);
    }
 }

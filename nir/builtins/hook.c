@@ -158,6 +158,8 @@ build_arithmetic(struct vtn_builder *b, SpvOp opcode, const uint32_t *w)
       return vtn_get_type(b, w[1])->base_type == vtn_base_type_scalar
                 ? nir_u2u64(&b->nb, operand(b, w, 0))
                 : NULL;
+   case SpvOpIsNormal:
+      return builtins_build_is_normal(&b->nb, operand(b, w, 0));
    case SpvOpBitReverse:
       return builtins_build_bit_reverse(&b->nb, operand(b, w, 0));
    default:

@@ -23,6 +23,13 @@ builtins_build_dot(nir_builder *b, nir_def *x, nir_def *y)
    return sum;
 }
 
+nir_def *
+builtins_build_is_normal(nir_builder *b, nir_def *x)
+{
+   nir_def *infinity = float_like(b, x, INFINITY), *exponent = nir_iand(b, x, infinity);
+   return nir_iand(b, nir_ine_imm(b, exponent, 0), nir_ine(b, exponent, infinity));
+}
+
 static nir_def *
 build_sign(nir_builder *b, nir_def *x)
 {

@@ -27,6 +27,7 @@ nir_def *builtins_build_inline(nir_builder *b, const struct std_call *call);
 enum OpenCLstd_Entrypoints builtins_substitute(const struct std_call *call,
                                                const struct builtins_options *options);
 
+nir_def *builtins_build_is_normal(nir_builder *b, nir_def *x);
 nir_def *builtins_build_dot(nir_builder *b, nir_def *x, nir_def *y);
 
 /* Calls the library's function of that name for floats of bit_size. */

@@ -99,6 +99,12 @@ normalize_reference(real x, real y)
    return x == 0 ? x : x / length_reference(x, y);
 }
 
+static real
+same_reference(real x)
+{
+   return x;
+}
+
 static const struct math_case cases[] = {
    {"acos(x)", 4, 2, acosl},
    {"acosh(x)", 4, 2, acoshl},
@@ -123,6 +129,7 @@ static const struct math_case cases[] = {
    {"(fract(x, &other), other)", 0, 0, floorl},
    {"frexp(x, &count)", 0, 0, frexp_reference},
    {"hypot(x, y)", 4, 2, .binary = hypotl},
+   {"isnormal(x) == (isfinite(x) && ilogb(x) >= 1 - MAX_EXPONENT) ? x : y", 0, 0, same_reference},
    {"ldexp(x, n)", 0.5, 0.5, .with_int = ldexpl},
    {"length((VECTOR)(x, 0, y))", 3, 2, .binary = length_reference},
    {"log(x)", 3, 2, logl},
@@ -178,13 +185,13 @@ evaluate(struct samples *s, const char *expression, const char *options)
    char source[1024];
    const char *name = s->type->name;
    snprintf(source, sizeof(source),
-            "%s#define T %s\n#define VECTOR %s3\n"
+            "%s#define T %s\n#define VECTOR %s3\n#define MAX_EXPONENT %d\n"
             "kernel void k(global T *xs, global T *ys, global T *zs, global int *ns) {\n"
             "   int i = get_global_id(0), n = ns[i], count;\n"
             "   T x = xs[i], y = ys[i], z = zs[i], other;\n"
             "   xs[i] = %s;\n"
             "}\n",
-            number_pragmas, name, name, expression);
+            number_pragmas, name, name, s->type->max_exponent, expression);
    cl_kernel kernel = fixture_kernel(source, options);
    cl_mem buffers[] = {
       number_buffer(s->type, s->x, SAMPLES),

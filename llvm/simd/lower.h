@@ -15,8 +15,8 @@ bool simd_lower_ids(nir_shader *nir, const struct gang *gang);
 /* Exchanges x and y in all ids and sizes. */
 bool simd_transpose_ids(nir_shader *nir);
 
-/* Makes signed divisions and shifts of ids unsigned, which keeps their strides. */
-bool simd_opt_nonnegative(nir_shader *nir);
+/* Simplifies arithmetic whose operands have known ranges, once ids are lowered. */
+bool simd_opt_ranges(nir_shader *nir, const struct gang *gang);
 
 /* Leaves only aligned 32-bit scalars in private memory, or, if the kernel takes
  * its address, only global accesses.

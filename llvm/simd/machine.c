@@ -3,6 +3,7 @@
 #include "machine.h"
 
 #include <llvm-c/Core.h>
+#include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 
@@ -24,6 +25,14 @@ create_machine(enum simd_isa isa)
       [SIMD_ISA_AVX512] = "+avx512f,+avx512cd,+avx512bw,+avx512dq,+avx512vl,+bmi,+bmi2,+lzcnt,"
                           "+popcnt,+fast-gather",
    };
+
+   /* Arithmetic that sinks past the branches of later accesses keeps all their results live. */
+   static const char *const options[] = {"trefoil", "-instcombine-code-sinking=false",
+                                         "-disable-machine-sink"};
+   static bool has_options;
+   if (!has_options)
+      LLVMParseCommandLineOptions(ARRAY_SIZE(options), options, NULL);
+   has_options = true;
 
    LLVMInitializeNativeTarget();
    LLVMInitializeNativeAsmPrinter();

@@ -131,8 +131,10 @@ simd_prepare(nir_shader *nir, const struct gang *gang)
    scalarize(nir);
    clean_up(nir);
 
-   NIR_PASS(_, nir, simd_opt_nonnegative);
    NIR_PASS(_, nir, simd_lower_ids, gang);
+   scalarize(nir);
+   clean_up(nir);
+   NIR_PASS(_, nir, simd_opt_ranges, gang);
    optimize(nir);
 
    bool progress = false;

@@ -222,6 +222,10 @@ guess(const struct gang *gang, nir_alu_instr *alu, const struct shape *src)
    case nir_op_iabs:
       return probably(src[0].lane_stride);
    case nir_op_imin:
+      /* Part of a sign. */
+      if (is_small_constant(alu_scalar(alu, 1), 2))
+         return probably(0);
+      FALLTHROUGH;
    case nir_op_imax:
    case nir_op_umin:
    case nir_op_umax:

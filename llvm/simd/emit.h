@@ -67,6 +67,8 @@ struct emitter {
    const struct shapes *shapes;
    const struct stretches *stretches;
    struct def *defs;
+   /* Of struct loaded_records, by their first component. */
+   struct hash_table *records;
    /* How deep into a value that is being computed again. */
    unsigned recomputing;
 

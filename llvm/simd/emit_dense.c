@@ -48,8 +48,8 @@ zip(struct ir *ir, LLVMValueRef *vectors, unsigned count)
    }
 }
 
-void
-deinterleave(struct emitter *e, struct transfer *t, LLVMValueRef wide, unsigned step)
+static void
+pick_components(struct emitter *e, struct transfer *t, LLVMValueRef wide, unsigned step)
 {
    struct ir *ir = &e->ir;
    unsigned lanes = e->gang->lanes;
@@ -65,9 +65,40 @@ deinterleave(struct emitter *e, struct transfer *t, LLVMValueRef wide, unsigned 
    unzip(ir, t->data, step);
 }
 
+/* What components were taken from, so that a plain copy needs no shuffle. */
+struct loaded_records {
+   LLVMValueRef wide;
+   LLVMValueRef components[NIR_MAX_VEC_COMPONENTS];
+};
+
+void
+deinterleave(struct emitter *e, struct transfer *t, LLVMValueRef wide, unsigned step)
+{
+   pick_components(e, t, wide, step);
+
+   struct loaded_records *records = rzalloc(e->records, struct loaded_records);
+   records->wide = wide;
+   memcpy(records->components, t->data, t->access->components * sizeof(LLVMValueRef));
+   _mesa_hash_table_insert(e->records, t->data[0], records);
+}
+
+static LLVMValueRef
+as_loaded(struct emitter *e, const struct transfer *t, unsigned step)
+{
+   struct hash_entry *entry = _mesa_hash_table_search(e->records, t->data[0]);
+   const struct loaded_records *records = entry ? entry->data : NULL;
+
+   bool is_copy =
+      records && ir_length(records->wide) == step * e->gang->lanes &&
+      !memcmp(records->components, t->data, t->access->components * sizeof(LLVMValueRef));
+   return is_copy ? records->wide : NULL;
+}
+
 LLVMValueRef
 interleave(struct emitter *e, const struct transfer *t, unsigned step)
 {
+   if (as_loaded(e, t, step))
+      return as_loaded(e, t, step);
    struct ir *ir = &e->ir;
    unsigned lanes = e->gang->lanes, components = t->access->components;
    LLVMValueRef vectors[NIR_MAX_VEC_COMPONENTS];

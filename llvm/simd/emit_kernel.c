@@ -274,6 +274,7 @@ emit_kernel(LLVMModuleRef module, nir_shader *nir, const struct gang *gang)
       .shapes = shapes,
       .stretches = stretches_analyze(impl, shapes),
       .defs = rzalloc_array(shapes, struct def, impl->ssa_alloc),
+      .records = _mesa_pointer_hash_table_create(shapes),
       .workspace_size = SINK_SIZE,
    };
 

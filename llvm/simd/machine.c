@@ -2,6 +2,7 @@
 
 #include "machine.h"
 
+#include <llvm-c/Analysis.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
@@ -111,6 +112,8 @@ machine_optimize(enum simd_isa isa, LLVMModuleRef module, bool has_scalar_loops)
       set_attribute(kernel, "min-legal-vector-width", "512");
    }
 
+   machine_promote_variables(kernel);
+   assert(!LLVMVerifyFunction(kernel, LLVMPrintMessageAction));
    run_passes(machine, module, has_scalar_loops ? "default<O2>" : passes);
 
    if (isa != SIMD_ISA_AVX512) {

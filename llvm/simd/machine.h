@@ -13,6 +13,8 @@ LLVMTargetMachineRef machine_get(enum simd_isa isa);
 
 LLVMModuleRef machine_create_module(LLVMTargetMachineRef machine, LLVMContextRef context);
 
+void machine_promote_variables(LLVMValueRef function);
+
 /* Scalar loops get the optimisations that C gets. */
 void machine_optimize(enum simd_isa isa, LLVMModuleRef module, bool has_scalar_loops);
 

@@ -61,6 +61,13 @@ access_is_volatile(const struct access *access)
           nir_intrinsic_access(access->intr) & (ACCESS_VOLATILE | ACCESS_COHERENT);
 }
 
+/* Then trying each word of it costs less than a gather. */
+static inline bool
+scratch_is_tiny(const nir_shader *nir, const struct access *access)
+{
+   return access->space == SPACE_SCRATCH && nir->scratch_size <= 16 * access->element_bytes;
+}
+
 #define MAX_OPERANDS (NIR_MAX_VEC_COMPONENTS + 4)
 
 /* The values that emitting an instruction reads. Phis and moves read none. */

@@ -9,7 +9,7 @@
 #define TYPICAL_TRIP_COUNT 16
 
 /* Lanes idle in masked loops, while scalar code mispredicts their branches. */
-#define MASKED_LOOP_WASTE 1.4f
+#define MASKED_LOOP_WASTE 2.2f
 #define BRANCH_CYCLES     2.0f
 
 static unsigned
@@ -29,20 +29,24 @@ registers_for(const struct gang *gang, unsigned bits)
 }
 
 static unsigned
-access_instrs(const struct access *access, const struct gang *gang)
+access_instrs(const nir_shader *nir, const struct access *access, const struct gang *gang)
 {
-   unsigned vectors = access->components * registers_for(gang, access->element_bytes * 8);
-   unsigned shuffles = vectors * util_logbase2_ceil(access->components);
+   unsigned words =
+      DIV_ROUND_UP(access->components * access->element_bytes, MAX2(access->element_bytes, 4));
+   unsigned vectors = words * registers_for(gang, MAX2(access->element_bytes, 4) * 8);
+   unsigned shuffles = vectors * util_logbase2_ceil(words);
 
-   if (access->pattern == PATTERN_BROADCAST && access->kind != ACCESS_MODIFY)
-      return access->components;
    if (access->kind == ACCESS_MODIFY)
       return gang->lanes * 4;
+   if (access->pattern == PATTERN_BROADCAST)
+      return access->components;
    if (access->pattern == PATTERN_DENSE)
       return vectors + shuffles + (access->needs_test ? 6 : 0);
-   unsigned per_lane =
-      (access->shape.kind == SHAPE_VARYING ? 3 : 2) + (access->kind == ACCESS_STORE ? 2 : 0);
-   return gang->lanes * per_lane + shuffles;
+   if (scratch_is_tiny(nir, access))
+      return 2 * nir->scratch_size / access->element_bytes;
+
+   unsigned per_lane = access->shape.kind == SHAPE_VARYING ? 3 : 2;
+   return gang->lanes * (per_lane + (access->kind == ACCESS_STORE ? 3 : 0)) + shuffles;
 }
 
 static bool
@@ -61,6 +65,8 @@ alu_instrs(nir_alu_instr *alu, struct shape shape, const struct gang *gang)
       return 0;
    if (shape.kind != SHAPE_VARYING)
       return weight;
+   if (alu->op == nir_op_umul_high || alu->op == nir_op_imul_high)
+      weight = alu->def.bit_size == 64 ? 14 : 4;
    return weight * registers_for(gang, MAX2(alu->def.bit_size, nir_src_bit_size(alu->src[0].src)));
 }
 
@@ -77,7 +83,7 @@ block_instrs(nir_block *block, const struct shapes *shapes, bool *has_gathers)
       struct access access;
 
       if (access_init(&access, shapes, instr)) {
-         total += parts * access_instrs(&access, gang);
+         total += parts * access_instrs(shapes->nir, &access, gang);
          *has_gathers |= access.pattern == PATTERN_SCATTERED && access.space <= SPACE_BUFFER &&
                          access.kind != ACCESS_MODIFY;
       } else if (instr->type == nir_instr_type_alu) {
@@ -107,6 +113,21 @@ block_frequency(nir_block *block, const struct shapes *shapes)
    return frequency;
 }
 
+static bool
+is_scalar_loop(nir_loop *loop, const struct shapes *shapes)
+{
+   nir_foreach_block_in_cf_node (block, &loop->cf_node) {
+      nir_foreach_instr (instr, block) {
+         nir_scalar operands[MAX_OPERANDS];
+         for (unsigned i = instr_operands(instr, operands); i > 0; i--) {
+            if (shape_of(shapes, operands[i - 1]).kind != SHAPE_UNIFORM)
+               return false;
+         }
+      }
+   }
+   return true;
+}
+
 struct cost
 cost_estimate(nir_function_impl *impl, const struct shapes *shapes)
 {
@@ -122,6 +143,8 @@ cost_estimate(nir_function_impl *impl, const struct shapes *shapes)
       cost.cycles += cycles;
       cost.size += instrs;
       cost.has_loops |= loop != NULL;
+      cost.has_scalar_loop |=
+         loop && block == nir_loop_first_block(loop) && is_scalar_loop(loop, shapes);
 
       if (cycles > hottest) {
          hottest = cycles;

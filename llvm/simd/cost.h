@@ -13,6 +13,8 @@ struct cost {
    unsigned size;
    bool has_loops;
    bool has_gathers;
+   /* A loop in which all is uniform. */
+   bool has_scalar_loop;
    /* Whether lanes leave the deepest loop at different times. */
    bool hot_loop_is_masked;
 };

@@ -210,7 +210,7 @@ LLVMValueRef lanes_get(struct emitter *e, LLVMValueRef spilled, LLVMValueRef lan
 /* Runs what lies between the two once for each path, and merges what it loads. */
 struct transfer_paths {
    struct ir_if branch;
-   LLVMValueRef results[NIR_MAX_VEC_COMPONENTS];
+   LLVMValueRef result;
 };
 
 void paths_begin(struct emitter *e, struct transfer_paths *paths, LLVMValueRef likely);
@@ -219,6 +219,11 @@ void paths_end(struct emitter *e, struct transfer_paths *paths, struct transfer 
 
 void emit_scratch(struct emitter *e, const struct access *access);
 void emit_atomic(struct emitter *e, const struct access *access);
+
+/* emit_bundle.c */
+
+/* Fills in the data of a store for which store_is_bundled(). */
+void bundle_emit_data(struct emitter *e, struct transfer *t, unsigned slice);
 
 /* emit_streaming.c */
 

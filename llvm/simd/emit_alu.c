@@ -21,9 +21,31 @@ emit_rotate(struct ir *ir, const char *funnel, LLVMValueRef value, LLVMValueRef 
    return ir_math(ir, funnel, value, value, ir_resize(ir, amount, ir_bits(value), false));
 }
 
+/* From four 32-bit products, since vectors have no wider ones. */
+static LLVMValueRef
+mul_high_by_halves(struct ir *ir, LLVMValueRef a, LLVMValueRef b, bool is_signed)
+{
+   LLVMValueRef half = ir_const(ir, a, 32), low = ir_const(ir, a, UINT32_MAX);
+   LLVMValueRef a0 = ir_and(ir, a, low), a1 = ir_ushr(ir, a, half);
+   LLVMValueRef b0 = ir_and(ir, b, low), b1 = ir_ushr(ir, b, half);
+
+   LLVMValueRef first = ir_add(ir, ir_mul(ir, a1, b0), ir_ushr(ir, ir_mul(ir, a0, b0), half));
+   LLVMValueRef second = ir_add(ir, ir_mul(ir, a0, b1), ir_and(ir, first, low));
+   LLVMValueRef carries = ir_add(ir, ir_ushr(ir, first, half), ir_ushr(ir, second, half));
+   LLVMValueRef high = ir_add(ir, ir_mul(ir, a1, b1), carries);
+   if (!is_signed)
+      return high;
+
+   LLVMValueRef sign = ir_const(ir, a, 63);
+   high = ir_sub(ir, high, ir_and(ir, ir_ishr(ir, a, sign), b));
+   return ir_sub(ir, high, ir_and(ir, ir_ishr(ir, b, sign), a));
+}
+
 static LLVMValueRef
 emit_mul_high(struct ir *ir, LLVMValueRef a, LLVMValueRef b, bool is_signed)
 {
+   if (ir_length(a) > 1 && ir_bits(a) == 64)
+      return mul_high_by_halves(ir, a, b, is_signed);
    unsigned bits = ir_bits(a);
    LLVMValueRef product =
       ir_mul(ir, ir_resize(ir, a, 2 * bits, is_signed), ir_resize(ir, b, 2 * bits, is_signed));

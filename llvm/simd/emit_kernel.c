@@ -216,7 +216,8 @@ reserve_scratch(struct emitter *e)
    uint64_t size = (uint64_t)e->nir->scratch_size * gang_width(gang);
 
    /* See simd_lower_scratch(). */
-   if (simd_uses_intrinsic(e->nir, nir_intrinsic_load_scratch_base_ptr) && !gang->takes_turns)
+   if (simd_uses_intrinsic(e->nir, nir_intrinsic_load_scratch_base_ptr) && !gang->takes_turns &&
+       !gang_is_solo(gang))
       size = (uint64_t)e->nir->scratch_size * SIMD_MAX_GANG;
 
    e->scratch_offset = gangs_reserve(e, size);

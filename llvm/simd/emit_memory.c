@@ -2,6 +2,7 @@
 
 /* Loads and stores: finds each slice's addresses, and picks the way to move its data. */
 
+#include "bundle.h"
 #include "emit.h"
 
 static LLVMValueRef
@@ -20,7 +21,7 @@ access_address(struct emitter *e, LLVMValueRef base, LLVMValueRef offset)
    if (base)
       return ir_offset(&e->ir, base, offset);
    /* LLVM's loop passes follow offsets from a pointer, but no arithmetic on integers. */
-   if (gang_is_solo(e->gang) && LLVMIsABinaryOperator(offset) &&
+   if (!ir_length(offset) && LLVMIsABinaryOperator(offset) &&
        LLVMGetInstructionOpcode(offset) == LLVMAdd) {
       for (unsigned i = 0; i < 2; i++) {
          LLVMValueRef pointer = LLVMGetOperand(offset, i);
@@ -143,14 +144,27 @@ paths_begin(struct emitter *e, struct transfer_paths *paths, LLVMValueRef likely
    *paths = (struct transfer_paths){.branch = ir_begin_likely_if(&e->ir, likely)};
 }
 
+/* Loaded records are merged as they lie, and taken apart once. */
+static unsigned
+record_length(const struct transfer *t)
+{
+   return t->access->pattern == PATTERN_DENSE &&
+                t->access->shape.lane_stride ==
+                   (int64_t)t->access->components * t->access->element_bytes
+             ? t->access->components
+             : util_next_power_of_two(t->access->components);
+}
+
 static void
 keep_results(struct emitter *e, struct transfer_paths *paths, const struct transfer *t)
 {
-   for (unsigned c = 0; !t->is_store && c < t->access->components; c++) {
-      if (!paths->results[c])
-         paths->results[c] = ir_alloca(&e->ir, LLVMTypeOf(t->data[c]));
-      ir_write(&e->ir, paths->results[c], t->data[c]);
-   }
+   if (t->is_store)
+      return;
+
+   LLVMValueRef records = interleave(e, t, record_length(t));
+   if (!paths->result)
+      paths->result = ir_alloca(&e->ir, LLVMTypeOf(records));
+   ir_write(&e->ir, paths->result, records);
 }
 
 void
@@ -166,8 +180,8 @@ paths_end(struct emitter *e, struct transfer_paths *paths, struct transfer *t)
    keep_results(e, paths, t);
    ir_end_if(&e->ir, &paths->branch);
 
-   for (unsigned c = 0; !t->is_store && c < t->access->components; c++)
-      t->data[c] = ir_read(&e->ir, paths->results[c]);
+   if (!t->is_store)
+      deinterleave(e, t, ir_read(&e->ir, paths->result), record_length(t));
 }
 
 static void
@@ -225,6 +239,7 @@ transfer_vectors(struct emitter *e, const struct access *access)
 {
    nir_intrinsic_instr *intr = access->intr;
    struct parts loaded[NIR_MAX_VEC_COMPONENTS] = {0};
+   bool is_bundled = store_is_bundled(e->shapes, access, NULL);
    struct transfer t = {
       .access = access,
       .is_store = access->kind == ACCESS_STORE,
@@ -233,7 +248,9 @@ transfer_vectors(struct emitter *e, const struct access *access)
 
    for (unsigned s = 0; s < e->gang->slices; s++) {
       t.mask = active_lanes(e, s);
-      for (unsigned c = 0; t.is_store && c < access->components; c++)
+      if (is_bundled)
+         bundle_emit_data(e, &t, s);
+      for (unsigned c = 0; t.is_store && !is_bundled && c < access->components; c++)
          t.data[c] = value_vector(e, nir_scalar_resolved(intr->src[0].ssa, c), s);
 
       transfer_slice(e, &t, s);

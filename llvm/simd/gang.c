@@ -148,7 +148,7 @@ is_crowded_by_wide_values(struct gang gang, nir_function_impl *impl)
 {
    unsigned full = pressure_of(&gang, impl);
    set_width(&gang, gang.lanes / 2, 1);
-   return full > num_registers(&gang) && pressure_of(&gang, impl) * 3 < full * 2;
+   return 2 * full > 3 * num_registers(&gang) && pressure_of(&gang, impl) * 3 < full * 2;
 }
 
 static unsigned

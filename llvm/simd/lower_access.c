@@ -4,6 +4,7 @@
  * than shuffles would cost.
  */
 
+#include "bundle.h"
 #include "lower.h"
 
 #include "compiler/nir/nir_builder.h"
@@ -37,7 +38,7 @@ pack(nir_builder *b, nir_def *value, unsigned word_bits)
 }
 
 static bool
-move_as_words(nir_builder *b, nir_intrinsic_instr *intr, UNUSED void *data)
+move_as_words(nir_builder *b, nir_intrinsic_instr *intr, void *bundled)
 {
    bool is_store = intr->intrinsic == nir_intrinsic_store_global ||
                    intr->intrinsic == nir_intrinsic_store_ssbo ||
@@ -51,7 +52,8 @@ move_as_words(nir_builder *b, nir_intrinsic_instr *intr, UNUSED void *data)
    nir_def *value = is_store ? intr->src[0].ssa : &intr->def;
    unsigned count = value->num_components, bits = value->bit_size;
    unsigned word_bits = MIN2(count * bits, 32);
-   if (bits >= 32 || count == 1 || !util_is_power_of_two_nonzero(count))
+   if (bits >= 32 || count == 1 || !util_is_power_of_two_nonzero(count) ||
+       _mesa_set_search(bundled, &intr->instr))
       return false;
 
    intr->num_components = count * bits / word_bits;
@@ -71,7 +73,22 @@ move_as_words(nir_builder *b, nir_intrinsic_instr *intr, UNUSED void *data)
 }
 
 bool
-simd_move_as_words(nir_shader *nir)
+simd_move_as_words(nir_shader *nir, const struct gang *gang)
 {
-   return nir_shader_intrinsics_pass(nir, move_as_words, nir_metadata_control_flow, NULL);
+   nir_function_impl *impl = nir_shader_get_entrypoint(nir);
+   struct shapes *shapes = shapes_analyze(impl, gang);
+   struct set *bundled = _mesa_pointer_set_create(shapes);
+
+   nir_foreach_block (block, impl) {
+      nir_foreach_instr (instr, block) {
+         struct access access;
+         if (access_init(&access, shapes, instr))
+            store_is_bundled(shapes, &access, bundled);
+      }
+   }
+
+   bool progress =
+      nir_shader_intrinsics_pass(nir, move_as_words, nir_metadata_control_flow, bundled);
+   ralloc_free(shapes);
+   return progress;
 }

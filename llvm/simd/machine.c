@@ -15,6 +15,10 @@
 static const char passes[] = "function(sroa,early-cse<memssa>,simplifycfg,instcombine,"
                              "loop-mssa(licm),gvn,adce,simplifycfg,instcombine)";
 
+static const char loop_passes[] =
+   "function(loop-mssa(licm,loop-rotate,licm),loop(indvars),instcombine,"
+   "loop-vectorize,instcombine,simplifycfg,slp-vectorizer,instcombine)";
+
 static LLVMTargetMachineRef
 create_machine(enum simd_isa isa)
 {
@@ -91,10 +95,6 @@ static void
 run_passes(LLVMTargetMachineRef machine, LLVMModuleRef module, const char *pipeline)
 {
    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-   LLVMPassBuilderOptionsSetLoopVectorization(options, true);
-   LLVMPassBuilderOptionsSetLoopInterleaving(options, true);
-   LLVMPassBuilderOptionsSetSLPVectorization(options, true);
-   LLVMPassBuilderOptionsSetLoopUnrolling(options, false);
 
    ASSERTED LLVMErrorRef error = LLVMRunPasses(module, pipeline, machine, options);
    assert(!error);
@@ -114,7 +114,9 @@ machine_optimize(enum simd_isa isa, LLVMModuleRef module, bool has_scalar_loops)
 
    machine_promote_variables(kernel);
    assert(!LLVMVerifyFunction(kernel, LLVMPrintMessageAction));
-   run_passes(machine, module, has_scalar_loops ? "default<O2>" : passes);
+   run_passes(machine, module, passes);
+   if (has_scalar_loops)
+      run_passes(machine, module, loop_passes);
 
    if (isa != SIMD_ISA_AVX512) {
       widen_masks(kernel);

@@ -15,7 +15,7 @@ LLVMModuleRef machine_create_module(LLVMTargetMachineRef machine, LLVMContextRef
 
 void machine_promote_variables(LLVMValueRef function);
 
-/* Scalar loops get the optimisations that C gets. */
+/* Scalar loops go through LLVM's own vectorisers. */
 void machine_optimize(enum simd_isa isa, LLVMModuleRef module, bool has_scalar_loops);
 
 /* Returns NULL on failure. Changes the module. */

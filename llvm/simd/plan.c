@@ -18,7 +18,7 @@ make_plan(void *memory, const nir_shader *nir, const struct simd_request *reques
    plan.cost = gang_estimate(&plan.gang, plan.nir);
 
    /* What helps lanes only hides a scalar loop's nature from LLVM. */
-   if (gang_is_solo(&plan.gang) && plan.cost.has_loops) {
+   if (gang_is_solo(&plan.gang) && (plan.cost.has_loops || plan.nir->scratch_size)) {
       plan.nir = nir_shader_clone(memory, nir);
       simd_prepare(plan.nir, &plan.gang);
       plan.cost = gang_estimate(&plan.gang, plan.nir);

@@ -141,7 +141,9 @@ simd_prepare(nir_shader *nir, const struct gang *gang)
    if (!gang->key.huge_objects)
       NIR_PASS(progress, nir, simd_narrow_addresses, gang);
    clean_up(nir);
-   NIR_PASS(progress, nir, simd_unroll_walks, gang);
+   NIR_PASS(progress, nir, simd_unroll_walks, gang, LONG_WALK);
+   clean_up(nir);
+   NIR_PASS(progress, nir, simd_unroll_walks, gang, SHORT_WALK);
    if (progress)
       optimize(nir);
 
@@ -151,7 +153,9 @@ simd_prepare(nir_shader *nir, const struct gang *gang)
    clean_up(nir);
 
    NIR_PASS(_, nir, simd_regroup_accesses, gang);
-   NIR_PASS(_, nir, simd_move_as_words);
+   scalarize(nir);
+   clean_up(nir);
+   NIR_PASS(_, nir, simd_move_as_words, gang);
    scalarize(nir);
    clean_up(nir);
    close_loops(nir);

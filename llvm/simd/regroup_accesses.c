@@ -79,10 +79,13 @@ split_overlapping_loads(nir_function_impl *impl, const struct gang *gang)
 static bool
 should_merge(UNUSED unsigned align_mul, UNUSED unsigned align_offset, unsigned bit_size,
              unsigned num_components, int64_t hole_size, nir_intrinsic_instr *low,
-             UNUSED nir_intrinsic_instr *high, UNUSED void *data)
+             nir_intrinsic_instr *high, void *only_equals)
 {
    bool is_load = nir_intrinsic_infos[low->intrinsic].has_dest;
    nir_def *value = is_load ? &low->def : low->src[0].ssa;
+
+   if (*(bool *)only_equals && (low->num_components != high->num_components || hole_size))
+      return false;
 
    /* Rounding a load up to a valid size would read what the kernel does not. */
    return hole_size <= 0 && bit_size == value->bit_size &&
@@ -93,12 +96,19 @@ should_merge(UNUSED unsigned align_mul, UNUSED unsigned align_offset, unsigned b
 bool
 simd_regroup_accesses(nir_shader *nir, const struct gang *gang)
 {
+   bool only_equals = true;
    const nir_load_store_vectorize_options merge = {
       .callback = should_merge,
+      .cb_data = &only_equals,
       .modes = nir_var_mem_global | nir_var_mem_ssbo | nir_var_mem_shared,
    };
 
    nir_shader_clear_pass_flags(nir);
    bool progress = split_overlapping_loads(nir_shader_get_entrypoint(nir), gang);
+   /* A vector that grew one by one would stop at five, as there is none of six. */
+   while (nir_opt_load_store_vectorize(nir, &merge))
+      progress = true;
+
+   only_equals = false;
    return nir_opt_load_store_vectorize(nir, &merge) || progress;
 }

@@ -232,6 +232,7 @@ shapes_analyze(nir_function_impl *impl, const struct gang *gang)
 
    struct shapes *shapes = ralloc(impl, struct shapes);
    *shapes = (struct shapes){
+      .nir = impl->function->shader,
       .gang = gang,
       .of_def = rzalloc_array(shapes, struct shape, impl->ssa_alloc),
       .loop_flags = rzalloc_array(shapes, uint8_t, impl->num_blocks),

@@ -35,6 +35,7 @@ struct shape {
 };
 
 struct shapes {
+   const nir_shader *nir;
    const struct gang *gang;
    struct shape *of_def;
    /* By the index of a loop's first block. */

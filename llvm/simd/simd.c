@@ -14,6 +14,7 @@ struct job {
    void *memory;
    struct simd_request request;
    struct gang gang;
+   bool has_scalar_loop;
    nir_shader *nir;
    LLVMTargetMachineRef machine;
    LLVMModuleRef module;
@@ -39,6 +40,7 @@ choose_layout(struct job *job)
 
    job->nir = plan.nir;
    job->gang = plan.gang;
+   job->has_scalar_loop = plan.cost.has_scalar_loop;
    job->code = (struct simd_code){
       .width = gang_width(&plan.gang),
       .cost = plan.cost.size,
@@ -63,7 +65,7 @@ translate(struct job *job)
    job->code.num_gathers = emitted.num_gathers;
    assert(!LLVMVerifyModule(job->module, LLVMPrintMessageAction, NULL));
 
-   machine_optimize(job->gang.isa, job->module, gang_is_solo(&job->gang) && job->code.has_loops);
+   machine_optimize(job->gang.isa, job->module, job->has_scalar_loop);
    return true;
 }
 

@@ -14,7 +14,6 @@
 #include "util/compat.h"
 #include "util/u_dynarray.h"
 
-#define BYTES_PER_LANE    16
 #define MAX_UNROLLED_SIZE 512
 #define MAX_DEPTH         12
 
@@ -101,7 +100,7 @@ find_step(nir_loop *loop, nir_scalar value, unsigned depth, uint64_t *step)
 
 /* 1 if unrolling would not help. */
 static unsigned
-choose_factor(nir_loop *loop, const struct shapes *shapes)
+choose_factor(nir_loop *loop, const struct shapes *shapes, unsigned bytes_per_lane)
 {
    unsigned factor = 1, size = 0;
 
@@ -116,7 +115,8 @@ choose_factor(nir_loop *loop, const struct shapes *shapes)
              access.pattern == PATTERN_SCATTERED &&
              find_step(loop, access.offset, MAX_DEPTH, &step) &&
              step == (uint64_t)access.components * access.element_bytes)
-            factor = MAX2(factor, BYTES_PER_LANE / step);
+            factor = MAX2(factor,
+                          MIN2(bytes_per_lane / step, NIR_MAX_VEC_COMPONENTS / access.components));
       }
    }
 
@@ -227,7 +227,7 @@ struct candidate {
 };
 
 bool
-simd_unroll_walks(nir_shader *nir, const struct gang *gang)
+simd_unroll_walks(nir_shader *nir, const struct gang *gang, unsigned bytes_per_lane)
 {
    nir_function_impl *impl = nir_shader_get_entrypoint(nir);
    struct shapes *shapes = shapes_analyze(impl, gang);
@@ -239,8 +239,10 @@ simd_unroll_walks(nir_shader *nir, const struct gang *gang)
       if (!next.walk.loop || !find_exit(&next.walk) || !find_counter(&next.walk))
          continue;
 
-      next.factor = choose_factor(next.walk.loop, shapes);
-      if (next.factor > 1)
+      next.factor = choose_factor(next.walk.loop, shapes, bytes_per_lane);
+      /* A long copy is only worth having besides a short one if it is longer. */
+      if (next.factor >
+          (bytes_per_lane > SHORT_WALK ? choose_factor(next.walk.loop, shapes, SHORT_WALK) : 1))
          util_dynarray_append_typed(&candidates, struct candidate, next);
    }
 

@@ -22,12 +22,14 @@ check_shape(cl_kernel kernel, expectation expect, size_t width, size_t height)
    CHECK_CL(clSetKernelArg(kernel, 1, size * sizeof(uint32_t), NULL));
 
    size_t global[] = {GROUPS * width, height}, local[] = {width, height};
-   CHECK_CL(clEnqueueNDRangeKernel(fixture_get()->queue, kernel, 2, NULL, global, local, 0, NULL, NULL));
+   CHECK_CL(
+      clEnqueueNDRangeKernel(fixture_get()->queue, kernel, 2, NULL, global, local, 0, NULL, NULL));
    fixture_read(buffer, out, bytes);
 
    for (size_t i = 0; i < GROUPS * size; i++) {
       uint32_t want = expect(in + i / size * size, i % size, size);
-      CHECK_MSG(out[i] == want, "item %zu of %zux%zu is %#x, not %#x", i, width, height, out[i], want);
+      CHECK_MSG(out[i] == want, "item %zu of %zux%zu is %#x, not %#x", i, width, height, out[i],
+                want);
    }
    free(in);
    free(out);
@@ -58,7 +60,7 @@ prefix_sum(const uint32_t *in, uint32_t id, UNUSED uint32_t size)
 
 TEST(values_live_across_barriers)
 {
-   check_shapes(CL_SOURCE(kernel void k(global uint *data, local uint *shared) {
+   check_shapes(CL_SOURCE(kernel void k(global uint * data, local uint * shared) {
                    uint sum = own;
                    for (uint reach = 1; reach < size; reach *= 2) {
                       shared[id] = sum;
@@ -83,7 +85,7 @@ rotated_then_counted(const uint32_t *in, uint32_t id, uint32_t size)
 
 TEST(loop_lengths_differ_after_the_last_barrier)
 {
-   check_shapes(CL_SOURCE(kernel void k(global uint *data, local uint *shared) {
+   check_shapes(CL_SOURCE(kernel void k(global uint * data, local uint * shared) {
                    uint value = own;
                    for (uint i = 0; i < 3 + id % 5; i++) {
                       if (i >= 3) {
@@ -109,7 +111,7 @@ mirrored_if_first_is_odd(const uint32_t *in, uint32_t id, uint32_t size)
 
 TEST(private_arrays_and_a_branch_on_memory)
 {
-   check_shapes(CL_SOURCE(kernel void k(global uint *data, local uint *shared) {
+   check_shapes(CL_SOURCE(kernel void k(global uint * data, local uint * shared) {
                    uint multiples[8];
                    for (uint i = 0; i < 8; i++)
                       multiples[(i + id) % 8] = own * ((i + id) % 8);
@@ -140,7 +142,7 @@ TEST(items_return_before_a_barrier)
    if (!fixture_device_is("cpu"))
       test_skip("only the CPU device promises this");
 
-   check_shapes(CL_SOURCE(kernel void k(global uint *data, local uint *shared) {
+   check_shapes(CL_SOURCE(kernel void k(global uint * data, local uint * shared) {
                    if (id >= 10)
                       return;
                    shared[id] = own;
@@ -155,7 +157,7 @@ TEST(a_spin_lock_does_not_hang)
    if (!fixture_device_is("cpu"))
       test_skip("only the CPU device promises this");
 
-   cl_kernel kernel = fixture_kernel(CL_SOURCE(kernel void k(volatile global uint *words) {
+   cl_kernel kernel = fixture_kernel(CL_SOURCE(kernel void k(volatile global uint * words) {
                                         while (atomic_cmpxchg(words, 0, 1))
                                            ;
                                         words[1] += get_global_id(0);

@@ -24,7 +24,8 @@ static uint *
 words_before_guard_page(size_t count)
 {
    size_t page = sysconf(_SC_PAGESIZE), size = (count * sizeof(uint) + page - 1) / page * page;
-   char *pages = mmap(NULL, size + page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+   char *pages =
+      mmap(NULL, size + page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
    CHECK(pages != MAP_FAILED);
    CHECK_EQ(mprotect(pages + size, page, PROT_NONE), 0);
@@ -82,12 +83,12 @@ check_items(const char *body, item_function item, uint words_per_item)
    check_launch(kernel, item, words_per_item, 1, 1);
 }
 
-#define ITEM_TEST(name, words_per_item, ...)                                                       \
-   static void item_##name(const uint *in, uint *out, uint id, UNUSED uint n){__VA_ARGS__}         \
-                                                                                                   \
-   TEST(name)                                                                                      \
-   {                                                                                               \
-      check_items(#__VA_ARGS__, item_##name, words_per_item);                                      \
+#define ITEM_TEST(name, words_per_item, ...)                                               \
+   static void item_##name(const uint *in, uint *out, uint id, UNUSED uint n){__VA_ARGS__} \
+                                                                                           \
+   TEST(name)                                                                              \
+   {                                                                                       \
+      check_items(#__VA_ARGS__, item_##name, words_per_item);                              \
    }
 
 ITEM_TEST(index_wraps_in_an_idle_lane, 1, {
@@ -211,4 +212,23 @@ ITEM_TEST(divisions, 4, {
    out[id * 4 + 1] = (int)a / (int)b;
    out[id * 4 + 2] = (int)a % (int)b;
    out[id * 4 + 3] = wide / b + id / 32 + id % 48;
+})
+
+ITEM_TEST(same_work_on_each_byte, 2, {
+   global const uchar *from = (global const uchar *)in + id * 8;
+   global uchar *to = (global uchar *)out + id * 8;
+   uchar bytes[8];
+   if (id % 97 == 96)
+      return;
+   for (uint i = 0; i < 8; i++)
+      bytes[i] = from[i];
+   for (uint i = 0; i < 8; i++)
+      to[i] = (bytes[i] * (id | 1) >> 3) + (i + 11) * n;
+})
+
+ITEM_TEST(private_shorts, 1, {
+   ushort small[4] = {1, 2, 3, 4};
+   for (uint i = 0; i < 9; i++)
+      small[in[id] >> i & 3] += small[(id + i) % 4] * 77;
+   out[id] = small[0] + small[1] * small[2] - small[3];
 })

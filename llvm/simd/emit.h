@@ -195,8 +195,7 @@ void transfer_strided(struct emitter *e, struct transfer *t, LLVMValueRef first,
 void transfer_scattered(struct emitter *e, struct transfer *t, LLVMValueRef base,
                         LLVMValueRef offsets);
 /* Small and slow, for cold code. */
-void transfer_by_loop(struct emitter *e, struct transfer *t, LLVMValueRef base,
-                      LLVMValueRef offsets);
+void transfer_by_loop(struct emitter *e, struct transfer *t, LLVMValueRef first, unsigned step);
 
 /* Between a vector for each component and one with `step` elements for each lane. */
 LLVMValueRef interleave(struct emitter *e, const struct transfer *t, unsigned step);

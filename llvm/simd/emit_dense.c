@@ -207,7 +207,6 @@ can_move_all_lanes(struct emitter *e, const struct transfer *t, LLVMValueRef fir
 static void
 move_ascending(struct emitter *e, struct transfer *t, LLVMValueRef first, unsigned step)
 {
-   struct ir *ir = &e->ir;
    LLVMValueRef mask = t->mask;
    if (!mask) {
       move_all_lanes(e, t, first, step);
@@ -230,8 +229,7 @@ move_ascending(struct emitter *e, struct transfer *t, LLVMValueRef first, unsign
    if (has_masked_moves(e, t) && step <= MAX_MASKED_STEP)
       move_masked(e, t, first, step);
    else
-      transfer_by_loop(e, t, first,
-                       ir_steps(ir, 32, e->gang->lanes, (int64_t)step * t->access->element_bytes));
+      transfer_by_loop(e, t, first, step);
    paths_end(e, &paths, t);
 }
 

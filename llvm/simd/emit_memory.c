@@ -18,8 +18,10 @@ ubo_pointer(struct emitter *e, const nir_src *index)
 LLVMValueRef
 access_address(struct emitter *e, LLVMValueRef base, LLVMValueRef offset)
 {
+   /* Merged with what made the base, a gather's offsets would need 64 bits. */
    if (base)
-      return ir_offset(&e->ir, base, offset);
+      return ir_offset(&e->ir, ir_length(offset) ? LLVMBuildFreeze(e->ir.b, base, "") : base,
+                       offset);
    /* LLVM's loop passes follow offsets from a pointer, but no arithmetic on integers. */
    if (!ir_length(offset) && LLVMIsABinaryOperator(offset) &&
        LLVMGetInstructionOpcode(offset) == LLVMAdd) {

@@ -65,29 +65,22 @@ move_lanes(struct emitter *e, struct transfer *t, const LLVMValueRef *addresses)
 }
 
 void
-transfer_by_loop(struct emitter *e, struct transfer *t, LLVMValueRef base, LLVMValueRef offsets)
+transfer_by_loop(struct emitter *e, struct transfer *t, LLVMValueRef first, unsigned step)
 {
    struct ir *ir = &e->ir;
-   unsigned components = t->access->components;
-   LLVMValueRef zero = LLVMConstNull(LLVMVectorType(t->element, e->gang->lanes));
-   LLVMValueRef spilled[NIR_MAX_VEC_COMPONENTS];
-
-   offsets = lanes_spill(e, offsets);
-   for (unsigned c = 0; c < components; c++)
-      spilled[c] = lanes_spill(e, t->is_store ? t->data[c] : zero);
+   LLVMTypeRef record = LLVMVectorType(t->element, t->access->components);
+   LLVMValueRef zero = LLVMConstNull(LLVMVectorType(t->element, step * e->gang->lanes));
+   LLVMValueRef spilled = lanes_spill(e, t->is_store ? interleave(e, t, step) : zero);
 
    struct ir_bit_loop loop = ir_begin_bit_loop(ir, ir_mask_bits(ir, t->mask));
-   LLVMValueRef address = access_address(e, base, lanes_get(e, offsets, loop.bit));
-   for (unsigned c = 0; c < components; c++) {
-      LLVMValueRef memory = ir_offset_imm(ir, address, (int64_t)c * t->access->element_bytes);
-      LLVMValueRef lane = lanes_address(e, spilled[c], loop.bit);
-      ir_store(ir, t->is_store ? memory : lane,
-               ir_load(ir, t->element, t->is_store ? lane : memory));
-   }
+   LLVMValueRef offset =
+      ir_mul(ir, loop.bit, ir_int(ir, 32, (uint64_t)step * t->access->element_bytes));
+   LLVMValueRef memory = ir_offset(ir, first, offset), lane = ir_offset(ir, spilled, offset);
+   ir_store(ir, t->is_store ? memory : lane, ir_load(ir, record, t->is_store ? lane : memory));
    ir_end_bit_loop(ir, &loop);
 
-   for (unsigned c = 0; !t->is_store && c < components; c++)
-      t->data[c] = ir_read(ir, spilled[c]);
+   if (!t->is_store)
+      deinterleave(e, t, ir_read(ir, spilled), step);
 }
 
 void

@@ -46,6 +46,13 @@ object_use(struct emitter *e, const struct access *access)
    return object ? &e->defs[object->index].object : NULL;
 }
 
+/* The rows of a matrix are often aligned no further. */
+static unsigned
+piece_bytes(const struct emitter *e)
+{
+   return e->gang->traits.reads_y ? PIECE_BYTES : MIN2(LINE_BYTES, 4 * e->gang->lanes);
+}
+
 void
 streaming_init(struct emitter *e, LLVMValueRef num_items, LLVMValueRef row_items)
 {
@@ -79,7 +86,7 @@ streaming_init(struct emitter *e, LLVMValueRef num_items, LLVMValueRef row_items
    e->streams =
       ir_icmp(ir, LLVMIntUGE, num_items, ir_int(ir, 64, STREAMING_THRESHOLD / bytes_per_item));
    e->stream_alignment =
-      ir_select(ir, long_rows, ir_int(ir, 32, PIECE_BYTES), ir_int(ir, 32, slice_bytes));
+      ir_select(ir, long_rows, ir_int(ir, 32, piece_bytes(e)), ir_int(ir, 32, slice_bytes));
 }
 
 /* Some processors' own prefetchers do not follow masked loads. */
@@ -110,16 +117,16 @@ streaming_may_help(struct emitter *e, const struct access *access)
 }
 
 static void
-store_pieces(struct emitter *e, LLVMValueRef address, LLVMValueRef data, unsigned piece_bytes)
+store_pieces(struct emitter *e, LLVMValueRef address, LLVMValueRef data, unsigned size)
 {
    struct ir *ir = &e->ir;
-   unsigned length = piece_bytes * 8 / ir_bits(data);
+   unsigned length = size * 8 / ir_bits(data);
 
    for (unsigned i = 0; i < ir_length(data) / length; i++) {
       LLVMValueRef store =
          LLVMBuildStore(ir->b, ir_pick(ir, data, NULL, (int)(i * length), 1, length),
-                        ir_offset_imm(ir, address, (int64_t)i * piece_bytes));
-      LLVMSetAlignment(store, piece_bytes);
+                        ir_offset_imm(ir, address, (int64_t)i * size));
+      LLVMSetAlignment(store, size);
       ir_annotate(ir, store, "nontemporal", ir_int(ir, 32, 1));
    }
 }
@@ -136,7 +143,7 @@ transfer_streaming(struct emitter *e, struct transfer *t, LLVMValueRef first)
 
    struct ir_if branch =
       ir_begin_if(ir, t->mask ? ir_and(ir, possible, ir_all(ir, t->mask)) : possible);
-   store_pieces(e, first, interleave(e, t, t->access->components), PIECE_BYTES);
+   store_pieces(e, first, interleave(e, t, t->access->components), piece_bytes(e));
    ir_else(ir, &branch);
    transfer_dense(e, t, first, t->access->shape.lane_stride);
    ir_end_if(ir, &branch);

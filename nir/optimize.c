@@ -77,7 +77,7 @@ optimize_control_flow(nir_shader *nir)
    NIR_PASS(progress, nir, nir_opt_copy_prop);
    NIR_PASS(progress, nir, nir_opt_remove_phis);
    NIR_PASS(progress, nir, nir_opt_dce);
-   NIR_PASS(progress, nir, compat_opt_peephole_select, MAX_FLATTENED_INSTRUCTIONS, true, true);
+   NIR_PASS(progress, nir, compat_opt_peephole_select, MAX_FLATTENED_INSTRUCTIONS, false, true);
    return progress;
 }
 

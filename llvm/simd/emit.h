@@ -144,6 +144,13 @@ LLVMValueRef value_vector(struct emitter *e, nir_scalar value, unsigned slice);
 /* Whichever of the two a value of that shape is held as. */
 LLVMValueRef value_as(struct emitter *e, nir_scalar value, unsigned slice, struct shape shape);
 
+/* emit_phis.c */
+
+/* Makes the variables of a block's phis, before any predecessor is emitted. */
+void phis_declare(struct emitter *e, nir_block *block);
+void phis_write(struct emitter *e, nir_block *from, nir_block *to);
+void phi_read(struct emitter *e, nir_phi_instr *phi);
+
 /* emit_control.c */
 
 void emit_body(struct emitter *e, nir_function_impl *impl);

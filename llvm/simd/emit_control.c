@@ -2,14 +2,11 @@
 
 /* Uniform branches and loops stay what they are. In the others, the gang runs
  * every side that some lane takes, under a mask.
- *
- * Phis and masks are variables, which LLVM turns back into values.
  */
 
 #include "emit.h"
 
 #include "util/compat.h"
-#include "util/u_dynarray.h"
 
 /* A side that is no longer than this is run without testing its mask. */
 #define MAX_UNTESTED_INSTRS 6
@@ -71,94 +68,6 @@ any_active(struct emitter *e, bool group_wide)
    return ir_read(ir, seen);
 }
 
-/* Makes the variables of a block's phis, before any predecessor is emitted. */
-static void
-declare_phis(struct emitter *e, nir_block *block)
-{
-   nir_foreach_phi (phi, block) {
-      struct def *def = &e->defs[phi->def.index];
-      struct shape shape = e->shapes->of_def[phi->def.index];
-      bool per_gang = shape.kind != SHAPE_UNIFORM && block_joins_group(e->stretches, block);
-
-      variable_init(e, &def->incoming, value_type(e, &phi->def), shape_num_parts(shape, e->gang),
-                    per_gang);
-      if (per_gang)
-         def->homes = &def->incoming;
-
-      /* Or an enclosing loop would carry the last value round. */
-      for (unsigned i = 0; !per_gang && i < def->incoming.num_parts; i++)
-         variable_write(e, &def->incoming, i, LLVMGetUndef(def->incoming.type));
-   }
-}
-
-static void
-read_phi(struct emitter *e, nir_phi_instr *phi)
-{
-   const struct variable *incoming = &e->defs[phi->def.index].incoming;
-   if (incoming->per_gang)
-      return;
-
-   struct parts parts = {0};
-   for (unsigned i = 0; i < incoming->num_parts; i++)
-      parts.part[i] = variable_read(e, incoming, i);
-   value_set(e, &phi->def, 0, &parts);
-}
-
-/* Whether lanes that came another way have already left their values. */
-static bool
-edge_keeps_other_lanes(struct emitter *e, nir_block *from, nir_block *to)
-{
-   if (!block_merges_lanes(e->shapes, to))
-      return false;
-
-   nir_cf_node *before = nir_cf_node_prev(&to->cf_node);
-   if (!before)
-      return from->index >= to->index;
-   return before->type == nir_cf_node_loop ||
-          from != nir_if_last_then_block(nir_cf_node_as_if(before));
-}
-
-/* Lanes that stay in a loop may write too, since they will again. That spares a mask. */
-static LLVMValueRef
-lanes_to_write(struct emitter *e, nir_block *from, unsigned slice)
-{
-   return nir_block_ends_in_break(from) ? variable_read(e, &e->loop->mask.lanes, slice)
-                                        : active_lanes(e, slice);
-}
-
-static void
-write_phis(struct emitter *e, nir_block *from, nir_block *to)
-{
-   if (exec_list_is_empty(&to->instr_list))
-      return;
-
-   bool masked = edge_keeps_other_lanes(e, from, to);
-   struct util_dynarray values;
-   util_dynarray_init(&values, NULL);
-
-   /* One phi may be the source of another. */
-   nir_foreach_phi (phi, to) {
-      const struct variable *incoming = &e->defs[phi->def.index].incoming;
-      nir_scalar source = src_scalar(&nir_phi_get_src_from_block(phi, from)->src);
-
-      for (unsigned i = 0; i < incoming->num_parts; i++) {
-         LLVMValueRef value = value_as(e, source, i, e->shapes->of_def[phi->def.index]);
-         if (masked && e->mask)
-            value =
-               ir_select(&e->ir, lanes_to_write(e, from, i), value, variable_read(e, incoming, i));
-         util_dynarray_append_typed(&values, LLVMValueRef, value);
-      }
-   }
-
-   LLVMValueRef *next = util_dynarray_begin(&values);
-   nir_foreach_phi (phi, to) {
-      const struct variable *incoming = &e->defs[phi->def.index].incoming;
-      for (unsigned i = 0; i < incoming->num_parts; i++)
-         variable_write(e, incoming, i, *next++);
-   }
-   util_dynarray_fini(&values);
-}
-
 static void
 emit_masked_jump(struct emitter *e, nir_jump_type type)
 {
@@ -196,13 +105,13 @@ emit_block(struct emitter *e, nir_block *block)
 {
    nir_foreach_instr (instr, block) {
       if (instr->type == nir_instr_type_phi)
-         read_phi(e, nir_instr_as_phi(instr));
+         phi_read(e, nir_instr_as_phi(instr));
       else if (instr->type != nir_instr_type_jump)
          emit_instr(e, instr);
    }
 
    if (nir_block_ends_in_jump(block) || nir_cf_node_is_last(&block->cf_node))
-      write_phis(e, block, block->successors[0]);
+      phis_write(e, block, block->successors[0]);
    if (nir_block_ends_in_jump(block))
       emit_jump(e, nir_instr_as_jump(nir_block_last_instr(block)));
 }
@@ -370,7 +279,7 @@ emit_masked_if(struct emitter *e, nir_if *nif, bool group_wide)
 static void
 emit_if(struct emitter *e, nir_if *nif, bool group_wide)
 {
-   declare_phis(e, nir_cf_node_cf_tree_next(&nif->cf_node));
+   phis_declare(e, nir_cf_node_cf_tree_next(&nif->cf_node));
 
    if (if_is_masked(e->shapes, nif))
       emit_masked_if(e, nif, group_wide);
@@ -422,9 +331,9 @@ emit_loop(struct emitter *e, nir_loop *nloop, bool group_wide)
    nir_block *first = nir_loop_first_block(nloop);
    bool masked = loop_flags(e->shapes, nloop);
 
-   declare_phis(e, first);
-   declare_phis(e, nir_cf_node_cf_tree_next(&nloop->cf_node));
-   write_phis(e, nir_cf_node_cf_tree_prev(&nloop->cf_node), first);
+   phis_declare(e, first);
+   phis_declare(e, nir_cf_node_cf_tree_next(&nloop->cf_node));
+   phis_write(e, nir_cf_node_cf_tree_prev(&nloop->cf_node), first);
    if (masked)
       begin_masked_loop(e, &loop, group_wide);
 

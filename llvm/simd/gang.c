@@ -5,8 +5,7 @@
 #include "gang.h"
 
 #include "cost.h"
-#include "util/u_cpu_detect.h"
-#include "util/u_debug.h"
+#include "util/detect_arch.h"
 #include "util/u_math.h"
 
 /* Further slices must not grow the code past this, for the sake of the build time. */
@@ -234,7 +233,7 @@ gang_choose_width(struct gang *gang, nir_shader *nir)
       bool few_long_walks =
          gang->key.extents[0] == SIMD_EXTENT_SHORT && cost.has_loops && cost.has_gathers;
       bool alone = available_items(gang) == 1 || few_long_walks || may_spin(impl);
-      set_width(gang, debug_get_num_option("SIMD_LANES", alone ? 1 : choose_lanes(*gang, impl)), 1);
+      set_width(gang, alone ? 1 : choose_lanes(*gang, impl), 1);
    }
-   set_width(gang, gang->lanes, debug_get_num_option("SIMD_SLICES", choose_slices(*gang, nir)));
+   set_width(gang, gang->lanes, choose_slices(*gang, nir));
 }

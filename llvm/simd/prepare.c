@@ -141,6 +141,7 @@ simd_prepare(nir_shader *nir, const struct gang *gang)
    if (!gang->key.huge_objects)
       NIR_PASS(progress, nir, simd_narrow_addresses, gang);
    clean_up(nir);
+   NIR_PASS(progress, nir, simd_hoist_gathers, gang);
    NIR_PASS(progress, nir, simd_unroll_walks, gang, LONG_WALK);
    clean_up(nir);
    NIR_PASS(progress, nir, simd_unroll_walks, gang, SHORT_WALK);

@@ -232,3 +232,35 @@ ITEM_TEST(private_shorts, 1, {
       small[in[id] >> i & 3] += small[(id + i) % 4] * 77;
    out[id] = small[0] + small[1] * small[2] - small[3];
 })
+
+ITEM_TEST(gather_in_a_loop_that_may_not_run, 1, {
+   uint at = in[id], sum = 0;
+   for (uint i = at < 0x40000000 ? 0 : 99; i < n % 7 + 1; i++)
+      sum = sum * 5 + in[at < 0x40000000 ? at % n : at];
+   for (uint i = 0; i < n / 1000; i++)
+      sum += in[at];
+   out[id] = sum;
+})
+
+TEST(guarded_index_into_an_argument)
+{
+   cl_kernel kernel = fixture_kernel(
+      CL_SOURCE(
+         typedef struct { uint words[8]; } table; kernel void k(global uint * data, table t) {
+            uint at = data[get_global_id(0)];
+            data[get_global_id(0)] = at < 8 ? t.words[at] : 1;
+         }),
+      NULL);
+   uint table[8] = {10, 11, 12, 13, 14, 15, 16, 17}, data[64];
+   for (uint i = 0; i < ARRAY_SIZE(data); i++)
+      data[i] = i % 2 ? i % 8 : i << 22 | 8;
+
+   cl_mem buffer = fixture_buffer(sizeof(data), data);
+   SET_ARG(kernel, 0, buffer);
+   SET_ARG(kernel, 1, table);
+   fixture_launch(kernel, ARRAY_SIZE(data), 0);
+   fixture_read(buffer, data, sizeof(data));
+
+   for (uint i = 0; i < ARRAY_SIZE(data); i++)
+      CHECK_EQ(data[i], i % 2 ? table[i % 8] : 1);
+}

@@ -264,3 +264,10 @@ TEST(guarded_index_into_an_argument)
    for (uint i = 0; i < ARRAY_SIZE(data); i++)
       CHECK_EQ(data[i], i % 2 ? table[i % 8] : 1);
 }
+
+ITEM_TEST(pointer_set_in_an_unrolled_loop, 1, {
+   global const uint *cursor = in + id;
+   for (uint i = 0; i < 5; i++)
+      cursor = in + n - 1;
+   out[id] = *cursor;
+})

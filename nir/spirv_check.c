@@ -49,7 +49,8 @@ check_global_variable(struct spirv_module *module, const uint32_t *w)
    const bool is_local = w[3] == SpvStorageClassWorkgroup;
    const unsigned limit = is_local ? MAX_LOCAL_SIZE : MAX_CONSTANT_SIZE;
 
-   if (w[3] != SpvStorageClassInput && variable->decorations.imported)
+   if (w[3] != SpvStorageClassInput && !variable->decorations.builtin &&
+       variable->decorations.imported)
       return spirv_fail(module, "undefined variable '%s'", symbol_name(variable));
    if (!variable->in_program_data && variable_size(module, w) > limit) {
       return spirv_fail(module, "variable '%s' needs more than %u MiB of %s memory",

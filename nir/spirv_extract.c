@@ -45,7 +45,8 @@ emit_entry_point(const struct spirv_module *module, const uint32_t *entry_point,
    emit_words(out, entry_point, 3);
    emit_string(out, (const char *)&entry_point[3]);
    spirv_foreach_global (w, module) {
-      if (spirv_op(w) == SpvOpVariable && w[3] == SpvStorageClassInput)
+      if (spirv_op(w) == SpvOpVariable &&
+          (w[3] == SpvStorageClassInput || spirv_id(module, w[2])->decorations.builtin))
          emit_words(out, &w[2], 1);
    }
    end_instruction(out, start);
@@ -94,6 +95,10 @@ emit_variable(const struct spirv_module *module, const uint32_t *w, struct util_
       spirv_id(module, w[2])->in_program_data || w[3] == SpvStorageClassWorkgroup;
 
    emit_words(out, w, drop_initialiser ? 4 : spirv_length(w));
+
+   /* The first compilers to SPIR-V kept built-in variables among the constants. */
+   if (spirv_id(module, w[2])->decorations.builtin)
+      *util_dynarray_element(out, uint32_t, start / sizeof(*w) + 3) = SpvStorageClassInput;
    end_instruction(out, start);
 }
 

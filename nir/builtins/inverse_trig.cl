@@ -46,7 +46,10 @@ F(atan_octant)(real ratio, bool steep, bool in_half_turns)
    real z = ratio * ratio;
    real a = F(angle)(mad(F(atan_polynomial)(z), z * ratio, ratio), in_half_turns);
    a = in_half_turns & (ratio == 1) ? R(0.25) : a;
-   return steep ? F(right_angle)(in_half_turns) - a : a;
+
+   /* What rounding took from the right angle is a third of an ulp of the result. */
+   real rest = in_half_turns ? 0 : PICK(-4.371139e-8f, 6.123233995736766e-17);
+   return steep ? F(right_angle)(in_half_turns) - (a - rest) : a;
 }
 
 static real

@@ -8,6 +8,9 @@
 /* Both sides of a branch up to this size cost less than a mask and a test. */
 #define MAX_FLATTENED_INSTRS 8
 
+/* Algebraic rules make vectors that scalarising takes apart again. */
+#define MAX_ROUNDS 12
+
 bool
 simd_uses_intrinsic(nir_shader *nir, nir_intrinsic_op op)
 {
@@ -42,8 +45,9 @@ scalarize(nir_shader *nir)
 static void
 optimize(nir_shader *nir)
 {
-   bool progress;
-   do {
+   bool progress = true;
+
+   for (unsigned round = 0; progress && round < MAX_ROUNDS; round++) {
       progress = false;
       scalarize(nir);
       clean_up(nir);
@@ -56,7 +60,10 @@ optimize(nir_shader *nir)
       NIR_PASS(progress, nir, nir_opt_undef);
       if (!progress)
          NIR_PASS(progress, nir, nir_opt_loop_unroll);
-   } while (progress);
+   }
+
+   scalarize(nir);
+   clean_up(nir);
 }
 
 static void

@@ -271,3 +271,23 @@ ITEM_TEST(pointer_set_in_an_unrolled_loop, 1, {
       cursor = in + n - 1;
    out[id] = *cursor;
 })
+
+TEST(shorts_taken_as_a_long)
+{
+   cl_kernel kernel = fixture_kernel(CL_SOURCE(kernel void k(global short4 * data) {
+                                        long whole = as_long(data[get_global_id(0)]);
+                                        ((global long *)data)[get_global_id(0)] = whole + 1;
+                                     }),
+                                     NULL);
+   uint64_t data[32];
+   for (uint i = 0; i < ARRAY_SIZE(data); i++)
+      data[i] = (uint64_t)i << 48 | UINT32_MAX;
+
+   cl_mem buffer = fixture_buffer(sizeof(data), data);
+   SET_ARG(kernel, 0, buffer);
+   fixture_launch(kernel, ARRAY_SIZE(data), 0);
+   fixture_read(buffer, data, sizeof(data));
+
+   for (uint i = 0; i < ARRAY_SIZE(data); i++)
+      CHECK_EQ(data[i], (uint64_t)i << 48 | (uint64_t)1 << 32);
+}

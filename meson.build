@@ -26,8 +26,6 @@ trefoil_kwargs = {
   'gnu_symbol_visibility' : 'hidden',
 }
 
-trefoil_sources = ['sh', '-c', 'cd "$0" && for f in $1; do [ ! -e "$f" ] || echo "$f"; done']
-
 # Built for `./trefoil run`, besides the library itself.
 trefoil_runtime_targets = []
 

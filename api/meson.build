@@ -1,6 +1,35 @@
 # SPDX-License-Identifier: MIT
 
-files_trefoil_api = files(run_command(trefoil_sources, meson.current_source_dir(), '*.c', check : true).stdout().split())
+files_trefoil_api = files(
+  'api.c',
+  'buffer.c',
+  'command_buffer.c',
+  'command_buffer_record.c',
+  'context.c',
+  'device.c',
+  'device_info.c',
+  'dispatch.c',
+  'enqueue.c',
+  'event.c',
+  'image.c',
+  'kernel.c',
+  'kernel_args.c',
+  'kernel_info.c',
+  'launch.c',
+  'map.c',
+  'memory.c',
+  'native_kernel.c',
+  'pipe.c',
+  'platform.c',
+  'program.c',
+  'program_build.c',
+  'program_info.c',
+  'queue.c',
+  'sampler.c',
+  'svm.c',
+  'transfer_buffer.c',
+  'transfer_image.c',
+)
 
 libtrefoil_api = static_library(
   'trefoil_api',

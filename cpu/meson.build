@@ -1,6 +1,23 @@
 # SPDX-License-Identifier: MIT
 
-files_trefoil_cpu = files(run_command(trefoil_sources, meson.current_source_dir(), '*.c', check : true).stdout().split())
+files_trefoil_cpu = files(
+  'binding.c',
+  'cgroup.c',
+  'code.c',
+  'context.c',
+  'host.c',
+  'image.c',
+  'image_lower.c',
+  'image_texel.c',
+  'launch.c',
+  'loop_inputs.c',
+  'pool.c',
+  'query.c',
+  'resource.c',
+  'screen.c',
+  'shader.c',
+  'transfer.c',
+)
 
 libtrefoil_cpu = static_library(
   'trefoil_cpu',

@@ -2,9 +2,20 @@
 
 subdir('simd')
 
+files_trefoil_compiler = files(
+  'blocks.c',
+  'compile.c',
+  'included_files.c',
+  'kernel_notes.c',
+  'main.c',
+  'prepare.c',
+  'spirv_jobs.c',
+  'split_arrays.c',
+)
+
 trefoil_compiler = executable(
   'trefoil-compiler',
-  run_command(trefoil_sources, meson.current_source_dir(), '*.c', check : true).stdout().split(),
+  files_trefoil_compiler,
   c_args : trefoil_c_args,
   link_args : [ld_args_build_id, ld_args_gc_sections],
   link_with : [libtrefoil_simd, libtrefoil_nir, libtrefoil_util],

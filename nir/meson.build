@@ -2,7 +2,22 @@
 
 subdir('builtins')
 
-files_trefoil_nir = files(run_command(trefoil_sources, meson.current_source_dir(), '*.c', check : true).stdout().split())
+files_trefoil_nir = files(
+  'from_spirv.c',
+  'hidden_args.c',
+  'large_copies.c',
+  'lower_kernel.c',
+  'narrow_integers.c',
+  'normalize_coords.c',
+  'optimize.c',
+  'spirv_check.c',
+  'spirv_data.c',
+  'spirv_extract.c',
+  'spirv_inspect.c',
+  'spirv_module.c',
+  'trace_pointers.c',
+  'translate_printf.c',
+)
 
 libtrefoil_nir = static_library(
   'trefoil_nir',

@@ -142,13 +142,6 @@ build_targets() {
       patch_mesa
       link_into_mesa
       configure_mesa
-      # The meson files glob their sources for now.
-      sources=$(cd "$root" && find api core nir llvm cpu util tests target -type f -not -name '*.pyc' | sort)
-      if [ "$sources" != "$(cat "$out/sources" 2>/dev/null)" ]; then
-         touch "$root/meson.build"
-         echo "$sources" >"$out/sources"
-         with_toolchain ninja -C "$out" build.ninja >"$build/configure.log" || tail -n 20 "$build/configure.log"
-      fi
       with_toolchain ninja -C "$out" "$@" |
          sed -u -e '/^ninja: \(Entering\|no work\)/d' -e '/git_sha1/d'
    ) 9>"$build/lock" >&2 </dev/null

@@ -15,9 +15,55 @@ trefoil_example = executable(
   kwargs : trefoil_test_kwargs,
 )
 
-files_trefoil_api_tests = files(run_command(trefoil_sources, meson.current_source_dir(), 'api/*.c random/*.c', check : true).stdout().split())
+files_trefoil_api_tests = files(
+  'api/barriers.c',
+  'api/buffer.c',
+  'api/buffer_model.c',
+  'api/collectives.c',
+  'api/command_buffer.c',
+  'api/conversions.c',
+  'api/cpu_device.c',
+  'api/debug_flags.c',
+  'api/device.c',
+  'api/device_enqueue.c',
+  'api/event.c',
+  'api/event_graph.c',
+  'api/float_atomics.c',
+  'api/guest.c',
+  'api/image_kernel.c',
+  'api/image_transfer.c',
+  'api/integer.c',
+  'api/kernel.c',
+  'api/lanes.c',
+  'api/math.c',
+  'api/numbers.c',
+  'api/pipe.c',
+  'api/printf.c',
+  'api/program_binary.c',
+  'api/program_build.c',
+  'api/program_cache.c',
+  'api/programs.c',
+  'api/random_kernels.c',
+  'api/smoke.c',
+  'api/svm.c',
+  'random/generate.c',
+  'random/interpret.c',
+  'random/operators.c',
+  'random/print.c',
+)
 
-files_trefoil_unit_tests = files(run_command(trefoil_sources, meson.current_source_dir(), 'unit/*.c fuzz/parsers.c', check : true).stdout().split())
+files_trefoil_unit_tests = files(
+  'fuzz/parsers.c',
+  'unit/cache.c',
+  'unit/cpu_cgroup.c',
+  'unit/cpu_pool.c',
+  'unit/cpu_transfer.c',
+  'unit/harness.c',
+  'unit/out_of_memory.c',
+  'unit/parsers.c',
+  'unit/queue.c',
+  'unit/scripted_screen.c',
+)
 
 libtrefoil_harness = static_library(
   'trefoil_harness',

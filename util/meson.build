@@ -1,6 +1,15 @@
 # SPDX-License-Identifier: MIT
 
-files_trefoil_util = files(run_command(trefoil_sources, meson.current_source_dir(), '*.c', check : true).stdout().split())
+files_trefoil_util = files(
+  'cache.c',
+  'compat.c',
+  'compile_job.c',
+  'debug.c',
+  'file_stamp.c',
+  'helper.c',
+  'helper_message.c',
+  'host_memory.c',
+)
 
 libtrefoil_util = static_library(
   'trefoil_util',

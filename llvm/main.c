@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <execinfo.h>
+#include <fcntl.h>
 #include <malloc.h>
 #include <poll.h>
 #include <pthread.h>
@@ -23,7 +24,7 @@
 #include "llvm/jobs.h"
 #include "llvm/simd/simd.h"
 
-#define JOB_STACK_SIZE       ((size_t)512 << 20)
+#define JOB_STACK_SIZE       ((size_t)256 << 20)
 #define MAX_JOB_SECONDS      600
 #define MAX_RESIDENT_MIB     4096
 #define MAX_REPORTED_FRAMES  10
@@ -87,12 +88,24 @@ serve(void *unused)
    _exit(0);
 }
 
+/* Not getrusage(), whose peak starts at the application's. */
+static long
+resident_mib(void)
+{
+   char text[128] = "";
+   const int fd = open("/proc/self/statm", O_RDONLY);
+   if (fd < 0)
+      return 0;
+
+   const char *resident = read(fd, text, sizeof(text) - 1) > 0 ? strchr(text, ' ') : NULL;
+   close(fd);
+   return resident ? strtol(resident, NULL, 10) / ((1 << 20) / getpagesize()) : 0;
+}
+
 static void
 check_limits(void)
 {
-   struct rusage usage;
-
-   if (getrusage(RUSAGE_SELF, &usage) == 0 && usage.ru_maxrss > MAX_RESIDENT_MIB * 1024L) {
+   if (resident_mib() > MAX_RESIDENT_MIB) {
       dprintf(STDERR_FILENO, "error: compiling needs more than %d MiB\n", MAX_RESIDENT_MIB);
       _exit(1);
    }

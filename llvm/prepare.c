@@ -3,13 +3,16 @@
 #include <llvm-c/Core.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 
+#include "util/ralloc.h"
+
 #include "llvm/jobs.h"
 
 /* Most of LLVM's passes make types or intrinsics that the translator refuses. These shrink the
  * module to a third, and join the branches of && and ||, which NIR would turn into flags. A switch
- * becomes a balanced tree, where vtn would nest each case in the one before.
+ * becomes a balanced tree, where vtn would nest each case in the one before. NIR's
+ * structuriser fails on loops with several entries.
  */
-#define PASSES "globaldce,function(mem2reg,simplifycfg,lowerswitch)"
+#define PASSES "globaldce,function(mem2reg,simplifycfg,lowerswitch,fix-irreducible)"
 
 static void
 set_linkage(LLVMValueRef function, bool whole_program)
@@ -20,6 +23,20 @@ set_linkage(LLVMValueRef function, bool whole_program)
    /* A plain `inline` function has no other definition to fall back on. */
    if (whole_program || LLVMGetLinkage(function) == LLVMAvailableExternallyLinkage)
       LLVMSetLinkage(function, LLVMInternalLinkage);
+}
+
+/* The translator takes any overload of a built-in's name for the built-in. */
+static void
+hide_overload(LLVMValueRef function)
+{
+   size_t length;
+   const char *name = LLVMGetValueName2(function, &length);
+
+   if (LLVMGetLinkage(function) == LLVMInternalLinkage && strncmp(name, "_Z", 2) == 0) {
+      char *hidden = ralloc_asprintf(NULL, "overload.%s", name);
+      LLVMSetValueName2(function, hidden, strlen(hidden));
+      ralloc_free(hidden);
+   }
 }
 
 static void
@@ -89,8 +106,10 @@ guard_work_item_functions(LLVMModuleRef module)
 void
 module_prepare(LLVMModuleRef module, bool whole_program)
 {
-   for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f))
+   for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f)) {
       set_linkage(f, whole_program);
+      hide_overload(f);
+   }
 
    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
    LLVMConsumeError(LLVMRunPasses(module, PASSES, NULL, options));

@@ -47,6 +47,40 @@ make_exact(nir_builder *b, nir_alu_instr *alu, void *data)
    return true;
 }
 
+static bool
+holds_union(const struct glsl_type *type)
+{
+   type = glsl_without_array(type);
+   if (!glsl_type_is_struct(type))
+      return false;
+
+   for (unsigned i = 0; i < glsl_get_length(type); i++) {
+      if (holds_union(glsl_get_struct_field(type, i)))
+         return true;
+   }
+   return strcmp(glsl_get_type_name(type), SPIRV_NAME_UNION) == 0;
+}
+
+/* A union has the type of one member, whose padding may be another member's data. vtn copies what
+ * is passed by value field by field.
+ */
+static bool
+copy_union_bytes(nir_builder *b, nir_intrinsic_instr *copy, void *data)
+{
+   if (copy->intrinsic != nir_intrinsic_copy_deref)
+      return false;
+
+   nir_deref_instr *dst = nir_src_as_deref(copy->src[0]);
+   if (!holds_union(dst->type))
+      return false;
+
+   b->cursor = nir_before_instr(&copy->instr);
+   nir_memcpy_deref(b, dst, nir_src_as_deref(copy->src[1]),
+                    nir_imm_int64(b, glsl_get_cl_size(dst->type)));
+   nir_instr_remove(&copy->instr);
+   return true;
+}
+
 nir_shader *
 kernel_from_spirv(struct spirv_module *module, const uint32_t *entry_point,
                   const struct lower_target *target)
@@ -98,6 +132,7 @@ kernel_from_spirv(struct spirv_module *module, const uint32_t *entry_point,
 
    if (!(target->module_flags & MODULE_UNSAFE_MATH))
       nir_shader_alu_pass(nir, make_exact, nir_metadata_all, NULL);
+   nir_shader_intrinsics_pass(nir, copy_union_bytes, nir_metadata_control_flow, NULL);
    builtins_link(nir);
    if (!target->float_atomics)
       builtins_lower_float_atomics(nir);

@@ -34,15 +34,17 @@ optimize_variables(nir_shader *nir, enum kernel_stage stage)
    NIR_PASS(_, nir, nir_split_var_copies);
    NIR_PASS(progress, nir, nir_lower_vars_to_ssa);
 
-   /* While copies are whole, a copy of a constant or an argument that is only read can go. */
+   /* While copies are whole, one of a constant or an argument that is only read can go. But NIR
+    * would also join two copies through a temporary whose ends overlap.
+    */
+   NIR_PASS(progress, nir, kernel_lower_copies, false);
    if (can_afford_forwarding(nir))
       NIR_PASS(progress, nir, nir_opt_copy_prop_vars);
    NIR_PASS(progress, nir, nir_opt_dead_write_vars);
    NIR_PASS(_, nir, nir_opt_dce);
    NIR_PASS(progress, nir, nir_remove_dead_variables, nir_var_function_temp, NULL);
 
-   NIR_PASS(progress, nir, kernel_loop_large_copies);
-   NIR_PASS(progress, nir, nir_lower_var_copies);
+   NIR_PASS(progress, nir, kernel_lower_copies, true);
    NIR_PASS(progress, nir, nir_lower_vec3_to_vec4, nir_var_mem_generic | nir_var_uniform);
    return progress;
 }

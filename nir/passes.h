@@ -29,8 +29,8 @@ enum kernel_stage {
 
 void kernel_optimize(nir_shader *nir, enum kernel_stage stage);
 
-/* The first takes copies that are split into wildcards, the second those of bytes. */
-bool kernel_loop_large_copies(nir_shader *nir);
+/* Takes copies that are split into wildcards: all, or those through pointers that may overlap. */
+bool kernel_lower_copies(nir_shader *nir, bool all);
 bool kernel_loop_large_memcpys(nir_shader *nir);
 
 /* Gives generic pointers their address space where it can be told, flags loads from buffers that

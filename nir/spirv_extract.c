@@ -79,6 +79,9 @@ emit_names(const struct spirv_module *module, const BITSET_WORD *called, struct 
          emit_name(out, id, SPIRV_NAME_ENQUEUED_SUBGROUPS);
       } else if (entry->decorations.builtin == SpvBuiltInSubgroupSize) {
          emit_name(out, id, SPIRV_NAME_OWN_SUBGROUP_SIZE);
+      } else if (spirv_op(entry->def) == SpvOpTypeStruct && entry->name &&
+                 strncmp(entry->name, SPIRV_NAME_UNION, strlen(SPIRV_NAME_UNION)) == 0) {
+         emit_name(out, id, SPIRV_NAME_UNION);
       } else if (BITSET_TEST(called, id)) {
          emit_name(out, id, entry->decorations.imported ? entry->decorations.linkage_name : "user");
       }

@@ -112,9 +112,21 @@ forget_helpers_after_fork(void)
 }
 
 static void
+lock_pool(void)
+{
+   pthread_mutex_lock(&pool.lock);
+}
+
+static void
+unlock_pool(void)
+{
+   pthread_mutex_unlock(&pool.lock);
+}
+
+static void
 watch_forks(void)
 {
-   pthread_atfork(NULL, NULL, forget_helpers_after_fork);
+   pthread_atfork(lock_pool, unlock_pool, forget_helpers_after_fork);
 }
 
 struct launch {
@@ -208,9 +220,6 @@ move_past_standard_fds(int fd)
 static int
 helper_start(struct helper *helper)
 {
-   static pthread_once_t once = PTHREAD_ONCE_INIT;
-   pthread_once(&once, watch_forks);
-
    int ends[2];
    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
       return errno;
@@ -243,6 +252,9 @@ helper_start(struct helper *helper)
 static struct helper *
 pool_acquire(void)
 {
+   static pthread_once_t once = PTHREAD_ONCE_INIT;
+   pthread_once(&once, watch_forks);
+
    pthread_mutex_lock(&pool.lock);
    for (;;) {
       for (unsigned i = 0; i < MAX_HELPERS; i++) {
@@ -313,10 +325,13 @@ helper_exchange(struct helper *helper, enum helper_job job, const void *request,
                 struct helper_reply *reply)
 {
    if (!helper_is_alive(helper)) {
-      helper_stop(helper);
-
       const char *file = helper_path();
+
+      /* A child that was forked now would keep the helper's end open, and hide its death. */
+      lock_pool();
+      helper_stop(helper);
       const int error = helper_start(helper);
+      unlock_pool();
       if (error)
          return fail(reply, "error: cannot start the compiler (%s): %s\n", file, strerror(error));
    }

@@ -337,3 +337,24 @@ TEST(tables_longer_than_a_spirv_instruction)
            "}}}; kernel void k(global int *p) { *p = s.tag + s.t[0][*p] + s.t[1][*p + 135000]; }");
    CHECK_EQ(source_answer(source, NULL), 135001);
 }
+
+TEST(unions_by_value_keep_every_byte)
+{
+   cl_kernel kernel = fixture_kernel(
+      "union u { struct { char c; int i; } padded; uchar bytes[8]; }; struct s { union u pair[2]; };"
+      "union u pass(union u value) { return value; }"
+      "kernel void k(global uchar *out, struct s s) {"
+      "   union u copy = pass(s.pair[1]);"
+      "   for (int i = 0; i < 8; i++) out[i] = copy.bytes[i];"
+      "}",
+      NULL);
+   const char bytes[16] = "........1234567";
+   char out[8];
+   cl_mem buffer = fixture_buffer(sizeof(out), NULL);
+
+   SET_ARG(kernel, 0, buffer);
+   SET_ARG(kernel, 1, bytes);
+   fixture_launch(kernel, 1, 0);
+   fixture_read(buffer, out, sizeof(out));
+   CHECK_MEM(out, &bytes[8], sizeof(out));
+}

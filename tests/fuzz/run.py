@@ -21,7 +21,11 @@ SOURCES = [
     'nir/spirv_inspect.c', 'nir/spirv_module.c', 'util/cache.c', 'util/compile_job.c',
     'util/debug.c', 'util/helper.c', 'util/helper_message.c',
 ]
-LIBRARIES = ['src/util/libmesa_util.a', 'src/util/blake3/libblake3.a', 'src/c11/impl/libmesa_util_c11.a']
+LIBRARIES = [
+    'src/gallium/frontends/trefoil/nir/libtrefoil_nir.a', 'src/compiler/spirv/libvtn.a',
+    'src/compiler/nir/libnir.a', 'src/compiler/libcompiler.a', 'src/util/libmesa_util.a',
+    'src/util/blake3/libblake3.a', 'src/c11/impl/libmesa_util_c11.a',
+]
 
 
 def preprocessor_flags(build: Path) -> list[str]:
@@ -32,7 +36,7 @@ def preprocessor_flags(build: Path) -> list[str]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument('--build', type=Path, default=ROOT / 'build/release', help='a finished build')
+    parser.add_argument('--build', type=Path, default=ROOT / 'build/release')
     parser.add_argument('--clang', default='clang-15', help='a clang with its runtime libraries')
     args, fuzzer_args = parser.parse_known_args()
 
@@ -40,8 +44,9 @@ def main() -> int:
     fuzzer, corpus = build / 'fuzz-parsers', build / 'fuzz-corpus'
     corpus.mkdir(exist_ok=True)
     subprocess.run([args.clang, '-O1', '-g', '-w', '-fsanitize=fuzzer,address,undefined',
+                    '-fno-sanitize=pointer-overflow',  # util_dynarray_foreach adds 0 to NULL
                     '-fno-sanitize-recover=all', '-ffunction-sections', *preprocessor_flags(build),
-                    *(ROOT / source for source in SOURCES), *LIBRARIES, '-lm',
+                    *(ROOT / source for source in SOURCES), *LIBRARIES, '-lm', '-lstdc++',
                     '-Wl,--build-id,--gc-sections', '-o', fuzzer], cwd=build, check=True)
 
     with tempfile.TemporaryDirectory() as cache:

@@ -73,8 +73,8 @@ emit_copy(nir_builder *b, const nir_intrinsic_instr *copy, nir_deref_instr *dst,
    nir_deref_instr *src_wildcard = find_wildcard(src, &elements);
 
    if (!dst_wildcard || !src_wildcard) {
-      nir_copy_deref_with_access(b, dst, src, nir_intrinsic_dst_access(copy),
-                                 nir_intrinsic_src_access(copy));
+      nir_def *value = nir_load_deref_with_access(b, src, nir_intrinsic_src_access(copy));
+      nir_store_deref_with_access(b, dst, value, ~0u, nir_intrinsic_dst_access(copy));
       return;
    }
 
@@ -86,25 +86,34 @@ emit_copy(nir_builder *b, const nir_intrinsic_instr *copy, nir_deref_instr *dst,
 }
 
 static bool
-loop_typed_copy(nir_builder *b, nir_intrinsic_instr *copy, void *data)
+may_overlap(const nir_intrinsic_instr *copy)
 {
-   uint64_t elements;
+   nir_deref_instr *dst = nir_src_as_deref(copy->src[0]), *src = nir_src_as_deref(copy->src[1]);
 
-   if (copy->intrinsic != nir_intrinsic_copy_deref ||
-       !find_wildcard(nir_src_as_deref(copy->src[0]), &elements) ||
-       elements <= MAX_UNROLLED_ELEMENTS)
+   return !nir_deref_mode_must_be(src, nir_var_read_only_modes) &&
+          (!nir_deref_instr_get_variable(dst) || !nir_deref_instr_get_variable(src));
+}
+
+static bool
+lower_typed_copy(nir_builder *b, nir_intrinsic_instr *copy, void *all)
+{
+   if (copy->intrinsic != nir_intrinsic_copy_deref || !(*(bool *)all || may_overlap(copy)))
       return false;
 
+   uint64_t elements;
    b->cursor = nir_after_instr(&copy->instr);
-   emit_copy(b, copy, nir_src_as_deref(copy->src[0]), nir_src_as_deref(copy->src[1]));
+   if (find_wildcard(nir_src_as_deref(copy->src[0]), &elements) && elements > MAX_UNROLLED_ELEMENTS)
+      emit_copy(b, copy, nir_src_as_deref(copy->src[0]), nir_src_as_deref(copy->src[1]));
+   else
+      nir_lower_deref_copy_instr(b, copy);
    nir_instr_remove(&copy->instr);
    return true;
 }
 
 bool
-kernel_loop_large_copies(nir_shader *nir)
+kernel_lower_copies(nir_shader *nir, bool all)
 {
-   return nir_shader_intrinsics_pass(nir, loop_typed_copy, nir_metadata_none, NULL);
+   return nir_shader_intrinsics_pass(nir, lower_typed_copy, nir_metadata_none, &all);
 }
 
 static unsigned
@@ -142,9 +151,7 @@ loop_byte_copy(nir_builder *b, nir_intrinsic_instr *copy, void *data)
 
    b->cursor = nir_after_instr(&copy->instr);
    const struct counted_loop loop = begin_loop(b, nir_imm_int(b, (int)(size / unit)));
-   nir_copy_deref_with_access(b, unit_at(b, dst, unit, loop.index),
-                              unit_at(b, src, unit, loop.index), nir_intrinsic_dst_access(copy),
-                              nir_intrinsic_src_access(copy));
+   emit_copy(b, copy, unit_at(b, dst, unit, loop.index), unit_at(b, src, unit, loop.index));
    end_loop(b, &loop);
    nir_instr_remove(&copy->instr);
    return true;

@@ -141,7 +141,7 @@ bool spirv_inspect(struct spirv_module *module, struct blob *reply);
 
 /* vtn cannot tell these variables and types from others, so spirv_extract_kernel() names them. */
 #define SPIRV_NAME_PROGRAM_DATA       "trefoil.data."
-#define SPIRV_NAME_UNION "union."
+#define SPIRV_NAME_UNION              "union."
 #define SPIRV_NAME_ENQUEUED_SIZE      "trefoil.enqueued_size"
 #define SPIRV_NAME_ENQUEUED_SUBGROUPS "trefoil.enqueued_subgroups"
 #define SPIRV_NAME_OWN_SUBGROUP_SIZE  "trefoil.own_subgroup_size"

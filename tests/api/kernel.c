@@ -340,14 +340,14 @@ TEST(tables_longer_than_a_spirv_instruction)
 
 TEST(unions_by_value_keep_every_byte)
 {
-   cl_kernel kernel = fixture_kernel(
-      "union u { struct { char c; int i; } padded; uchar bytes[8]; }; struct s { union u pair[2]; };"
-      "union u pass(union u value) { return value; }"
-      "kernel void k(global uchar *out, struct s s) {"
-      "   union u copy = pass(s.pair[1]);"
-      "   for (int i = 0; i < 8; i++) out[i] = copy.bytes[i];"
-      "}",
-      NULL);
+   cl_kernel kernel = fixture_kernel("union u { struct { char c; int i; } padded; uchar bytes[8]; "
+                                     "}; struct s { union u pair[2]; };"
+                                     "union u pass(union u value) { return value; }"
+                                     "kernel void k(global uchar *out, struct s s) {"
+                                     "   union u copy = pass(s.pair[1]);"
+                                     "   for (int i = 0; i < 8; i++) out[i] = copy.bytes[i];"
+                                     "}",
+                                     NULL);
    const char bytes[16] = "........1234567";
    char out[8];
    cl_mem buffer = fixture_buffer(sizeof(out), NULL);

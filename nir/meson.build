@@ -5,7 +5,7 @@ subdir('builtins')
 files_trefoil_nir = files(
   'from_spirv.c',
   'hidden_args.c',
-  'large_copies.c',
+  'lower_copies.c',
   'lower_kernel.c',
   'narrow_integers.c',
   'normalize_coords.c',

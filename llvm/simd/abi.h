@@ -62,7 +62,8 @@ struct simd_key {
     * Otherwise offsets within an object are computed in 32 bits.
     */
    bool huge_objects;
-   uint8_t padding;
+   /* Keys and requests are hashed, so they have no unnamed bytes. */
+   uint8_t padding[3];
 };
 
 enum simd_debug {

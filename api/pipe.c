@@ -19,8 +19,8 @@ create_pipe(struct context *context, cl_mem_flags flags, cl_uint packet_size, cl
    if (properties)
       return context_error(context, CL_INVALID_VALUE, "properties is not NULL");
    if (!packet_size || packet_size > PIPE_MAX_PACKET_SIZE || !max_packets) {
-      return context_error(context, CL_INVALID_PIPE_SIZE, "a pipe cannot have %u packets of %u bytes",
-                           max_packets, packet_size);
+      return context_error(context, CL_INVALID_PIPE_SIZE,
+                           "a pipe cannot have %u packets of %u bytes", max_packets, packet_size);
    }
    if (size > api_max_alloc_size(context)) {
       return context_error(context, CL_MEM_OBJECT_ALLOCATION_FAILURE,
@@ -55,7 +55,8 @@ clGetPipeInfo(cl_mem handle, cl_pipe_info param_name, size_t param_value_size, v
    if (pipe->type != CL_MEM_OBJECT_PIPE)
       return api_error(pipe, CL_INVALID_MEM_OBJECT, "pipe is not a pipe");
 
-   const struct info info = {pipe->base.context, param_value_size, param_value, param_value_size_ret};
+   const struct info info = {pipe->base.context, param_value_size, param_value,
+                             param_value_size_ret};
 
    switch (param_name) {
    case CL_PIPE_PACKET_SIZE:

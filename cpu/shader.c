@@ -2,11 +2,11 @@
 
 /* Compute states, and the choice of a variant for a launch. */
 
+#include "shader.h"
 #include "compiler/nir/nir_serialize.h"
-#include "util/u_inlines.h"
 #include "context.h"
 #include "host.h"
-#include "shader.h"
+#include "util/u_inlines.h"
 
 /* Past this many variants for particular group sizes, further sizes share a generic one. */
 #define MAX_SIZED_VARIANTS 12

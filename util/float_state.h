@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Kernels and drivers run on the application's threads, and on threads that inherit their floating-point state.
- * They must neither depend on that state nor change it.
+/* Kernels and drivers run on the application's threads, and on threads that inherit their
+ * floating-point state. They must neither depend on that state nor change it.
  */
 
 #ifndef TREFOIL_UTIL_FLOAT_STATE_H

@@ -89,8 +89,10 @@ step_read_then_write(struct run *run)
 
    memcpy(read->want, from->model + src, size);
    memcpy(to->model + dst, read->want, size);
-   CHECK_CL(clEnqueueReadBuffer(run->queue, from->buffer, false, src, size, read->got, 0, NULL, NULL));
-   CHECK_CL(clEnqueueWriteBuffer(run->queue, to->buffer, false, dst, size, read->got, 0, NULL, NULL));
+   CHECK_CL(
+      clEnqueueReadBuffer(run->queue, from->buffer, false, src, size, read->got, 0, NULL, NULL));
+   CHECK_CL(
+      clEnqueueWriteBuffer(run->queue, to->buffer, false, dst, size, read->got, 0, NULL, NULL));
 }
 
 static void
@@ -102,8 +104,9 @@ step_copy(struct run *run)
    const uintptr_t a = (uintptr_t)(from->model + src), b = (uintptr_t)(to->model + dst);
    const bool overlap = a < b + size && b < a + size;
 
-   CHECK_EQ(clEnqueueCopyBuffer(run->queue, from->buffer, to->buffer, src, dst, size, 0, NULL, NULL),
-            overlap ? CL_MEM_COPY_OVERLAP : CL_SUCCESS);
+   CHECK_EQ(
+      clEnqueueCopyBuffer(run->queue, from->buffer, to->buffer, src, dst, size, 0, NULL, NULL),
+      overlap ? CL_MEM_COPY_OVERLAP : CL_SUCCESS);
    if (!overlap)
       memcpy(to->model + dst, from->model + src, size);
 }
@@ -119,8 +122,8 @@ step_fill(struct run *run)
    test_random_fill(pattern, unit);
    for (size_t i = first; i < first + count; i++)
       memcpy(view->model + i * unit, pattern, unit);
-   CHECK_CL(clEnqueueFillBuffer(run->queue, view->buffer, pattern, unit, first * unit, count * unit, 0,
-                                NULL, NULL));
+   CHECK_CL(clEnqueueFillBuffer(run->queue, view->buffer, pattern, unit, first * unit, count * unit,
+                                0, NULL, NULL));
 }
 
 static void
@@ -133,8 +136,8 @@ step_map(struct run *run)
    uint8_t *model = view->model + offset;
    cl_int error;
 
-   uint8_t *map =
-      clEnqueueMapBuffer(run->queue, view->buffer, true, flags, offset, size, 0, NULL, NULL, &error);
+   uint8_t *map = clEnqueueMapBuffer(run->queue, view->buffer, true, flags, offset, size, 0, NULL,
+                                     NULL, &error);
    CHECK_CL(error);
    if (flags != CL_MAP_WRITE_INVALIDATE_REGION)
       CHECK_MEM(map, model, size);
@@ -208,7 +211,8 @@ step_kernel(struct run *run)
    for (size_t i = 0; i < size; i++)
       view->model[i]++;
    SET_ARG(run->increment, 0, view->buffer);
-   CHECK_CL(clEnqueueNDRangeKernel(run->queue, run->increment, 1, NULL, &size, &group, 0, NULL, NULL));
+   CHECK_CL(
+      clEnqueueNDRangeKernel(run->queue, run->increment, 1, NULL, &size, &group, 0, NULL, NULL));
 }
 
 static void
@@ -261,11 +265,11 @@ create_views(struct run *run, cl_context context, cl_mem_flags flags)
 static void
 run_model(cl_mem_flags flags)
 {
-   static void (*const steps[])(struct run *run) = {
+   static void (*const steps[])(struct run * run) = {
       step_read_then_write, step_copy, step_fill, step_map, step_rects, step_kernel, step_migrate,
    };
    struct fixture_devices all = fixture_all_devices(
-      CL_SOURCE(kernel void increment(global uchar *p) { p[get_global_id(0)]++; }));
+      CL_SOURCE(kernel void increment(global uchar * p) { p[get_global_id(0)]++; }));
    struct run run = {.queue = all.queues[0], .increment = all.kernel};
 
    create_views(&run, all.context, flags);
@@ -281,8 +285,8 @@ run_model(cl_mem_flags flags)
       const struct pending_read *read = keep(&run, view->size);
 
       memcpy(read->want, view->model, view->size);
-      CHECK_CL(clEnqueueReadBuffer(run.queue, view->buffer, false, 0, view->size, read->got, 0, NULL,
-                                   NULL));
+      CHECK_CL(clEnqueueReadBuffer(run.queue, view->buffer, false, 0, view->size, read->got, 0,
+                                   NULL, NULL));
       CHECK_CL(clReleaseMemObject(view->buffer));
    }
    settle(&run);
@@ -317,7 +321,9 @@ TEST(devices_write_disjoint_sub_buffers_at_once)
    struct fixture_devices all = fixture_all_devices(
       CL_SOURCE(kernel void add(global int *p, int n) { p[get_global_id(0)] += n; }));
 
-   enum { PART = 4096 };
+   enum {
+      PART = 4096
+   };
    static cl_int data[NUM_PARTS * PART];
    const size_t items = PART;
    cl_mem parts[NUM_PARTS];

@@ -97,7 +97,8 @@ TEST(bad_properties_are_refused)
 
    CHECK_EQ(queue_error((cl_queue_properties[]){1, 1, 0}), CL_INVALID_VALUE);
    CHECK_EQ(queue_error((cl_queue_properties[]){CL_QUEUE_SIZE, 1, 0}), CL_INVALID_VALUE);
-   CHECK_EQ(queue_error((cl_queue_properties[]){CL_QUEUE_PROPERTIES, 1 << 20, 0}), CL_INVALID_VALUE);
+   CHECK_EQ(queue_error((cl_queue_properties[]){CL_QUEUE_PROPERTIES, 1 << 20, 0}),
+            CL_INVALID_VALUE);
 }
 
 static void CL_CALLBACK

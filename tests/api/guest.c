@@ -67,7 +67,8 @@ on_signal(int number)
 
 TEST(signal_handlers_and_masks_stay_as_they_were)
 {
-   static const int numbers[] = {SIGINT, SIGFPE, SIGSEGV, SIGBUS, SIGILL, SIGPIPE, SIGCHLD, SIGTERM};
+   static const int numbers[] = {SIGINT, SIGFPE,  SIGSEGV, SIGBUS,
+                                 SIGILL, SIGPIPE, SIGCHLD, SIGTERM};
    struct sigaction action = {.sa_handler = on_signal};
    sigset_t blocked;
 
@@ -263,5 +264,6 @@ TEST(objects_made_and_released_leave_nothing)
       if (i == 2000)
          warm = mallinfo2().uordblks;
    }
-   CHECK_MSG(mallinfo2().uordblks < warm + (128 << 10), "from %zu to %zu", warm, mallinfo2().uordblks);
+   CHECK_MSG(mallinfo2().uordblks < warm + (128 << 10), "from %zu to %zu", warm,
+             mallinfo2().uordblks);
 }

@@ -64,8 +64,8 @@ step_write(const struct step *s)
 
    for (size_t i = 0; i < s->count; i++)
       *pixel(s->a, s->in_a, s->region, i) = data[i] = test_random();
-   CHECK_CL(clEnqueueWriteImage(s->queue, s->a->handle, true, s->in_a, s->region, 0, 0, data, 0, NULL,
-                                NULL));
+   CHECK_CL(clEnqueueWriteImage(s->queue, s->a->handle, true, s->in_a, s->region, 0, 0, data, 0,
+                                NULL, NULL));
 }
 
 static void
@@ -100,10 +100,10 @@ step_copy_through_buffer(const struct step *s)
    const size_t offset = test_random() % 9;
 
    model_copy(s);
-   CHECK_CL(clEnqueueCopyImageToBuffer(s->queue, s->a->handle, s->buffer, s->in_a, s->region, offset,
-                                       0, NULL, NULL));
-   CHECK_CL(clEnqueueCopyBufferToImage(s->queue, s->buffer, s->b->handle, offset, s->in_b, s->region,
-                                       0, NULL, NULL));
+   CHECK_CL(clEnqueueCopyImageToBuffer(s->queue, s->a->handle, s->buffer, s->in_a, s->region,
+                                       offset, 0, NULL, NULL));
+   CHECK_CL(clEnqueueCopyBufferToImage(s->queue, s->buffer, s->b->handle, offset, s->in_b,
+                                       s->region, 0, NULL, NULL));
 }
 
 static void
@@ -207,11 +207,13 @@ TEST(creation_checks_its_arguments)
    CHECK_EQ(creation_error((cl_image_format){CL_RA, CL_FLOAT}, (cl_image_desc){type, 4, 4}, NULL),
             CL_IMAGE_FORMAT_NOT_SUPPORTED);
    CHECK_EQ(creation_error(format, (cl_image_desc){type, 4, 0}, NULL), CL_INVALID_IMAGE_DESCRIPTOR);
-   CHECK_EQ(creation_error(format, (cl_image_desc){type, SIZE_MAX, 4}, NULL), CL_INVALID_IMAGE_SIZE);
+   CHECK_EQ(creation_error(format, (cl_image_desc){type, SIZE_MAX, 4}, NULL),
+            CL_INVALID_IMAGE_SIZE);
    CHECK_EQ(creation_error(format, (cl_image_desc){type, 4, 4, .image_row_pitch = 12}, data),
             CL_INVALID_IMAGE_DESCRIPTOR);
-   CHECK_EQ(creation_error(format, (cl_image_desc){type, 4, 4, .image_row_pitch = SIZE_MAX - 3}, data),
-            CL_INVALID_IMAGE_DESCRIPTOR);
+   CHECK_EQ(
+      creation_error(format, (cl_image_desc){type, 4, 4, .image_row_pitch = SIZE_MAX - 3}, data),
+      CL_INVALID_IMAGE_DESCRIPTOR);
    CHECK_EQ(creation_error(format,
                            (cl_image_desc){CL_MEM_OBJECT_IMAGE1D_BUFFER, 65,
                                            .buffer = fixture_buffer(256, NULL)},

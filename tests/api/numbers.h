@@ -18,7 +18,12 @@ struct number_type {
    cl_device_info config;
 };
 
-enum { NUMBER_HALF = 8, NUMBER_FLOAT, NUMBER_DOUBLE, NUM_NUMBER_TYPES };
+enum {
+   NUMBER_HALF = 8,
+   NUMBER_FLOAT,
+   NUMBER_DOUBLE,
+   NUM_NUMBER_TYPES
+};
 
 /* The integers come first. */
 extern const struct number_type number_types[NUM_NUMBER_TYPES];

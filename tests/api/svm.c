@@ -38,14 +38,15 @@ TEST(a_kernel_follows_the_hosts_pointers)
 
    struct fixture *f = svm_fixture();
    struct node *head = clSVMAlloc(f->context, CL_MEM_SVM_FINE_GRAIN_BUFFER, sizeof(*head), 0);
-   cl_kernel kernel = fixture_kernel(CL_SOURCE(struct node {
-                                        global struct node *next;
-                                        long value;
-                                     };
-                                     kernel void k(global struct node *n) {
-                                        for (; n; n = n->next)
-                                           n->value *= 10;
-                                     }),
+   cl_kernel kernel = fixture_kernel(CL_SOURCE(
+                                        struct node {
+                                           global struct node *next;
+                                           long value;
+                                        };
+                                        kernel void k(global struct node * n) {
+                                           for (; n; n = n->next)
+                                              n->value *= 10;
+                                        }),
                                      NULL);
 
    *head = (struct node){&on_stack, 1};
@@ -66,7 +67,9 @@ check_and_free(cl_command_queue queue, cl_uint count, void **pointers, void *las
 
 TEST(commands_run_in_order)
 {
-   enum { SIZE = 1 << 20 };
+   enum {
+      SIZE = 1 << 20
+   };
    struct fixture *f = svm_fixture();
    char *a = clSVMAlloc(f->context, 0, SIZE, 0), last_byte = 0;
    void *b = clSVMAlloc(f->context, 0, SIZE, 0);

@@ -42,8 +42,8 @@ fixture_all_devices(const char *source)
    cl_device_id devices[ARRAY_SIZE(all.queues)];
    cl_int error;
 
-   CHECK_CL(clGetDeviceIDs(fixture_get()->platform, CL_DEVICE_TYPE_ALL, ARRAY_SIZE(devices), devices,
-                           &all.count));
+   CHECK_CL(clGetDeviceIDs(fixture_get()->platform, CL_DEVICE_TYPE_ALL, ARRAY_SIZE(devices),
+                           devices, &all.count));
    all.count = MIN2(all.count, ARRAY_SIZE(devices));
    all.context = clCreateContext(NULL, all.count, devices, NULL, NULL, &error);
    CHECK_CL(error);

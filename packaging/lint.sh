@@ -37,7 +37,9 @@ lint() {
    find_sources -name '*.[ch]' | xargs -0 "clang-format-$lint_version" --dry-run --Werror
    find_sources -name '*.sh' | xargs -0 shellcheck -x trefoil .ci/run
    find_sources -name '*.py' | xargs -0 flake8
-   find_sources -name '*.py' | xargs -0 mypy --strict --cache-dir="$build/mypy"
+   # One at a time, since several have the same name. What the applications import is not installed.
+   find_sources -name '*.py' -not -path './tests/applications/*' |
+      xargs -0 -n 1 mypy --strict --cache-dir="$build/mypy"
 
    build_targets trefoil-tests
    say "running clang-tidy"

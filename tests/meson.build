@@ -35,6 +35,7 @@ files_trefoil_api_tests = files(
   'api/integer.c',
   'api/kernel.c',
   'api/lanes.c',
+  'api/language.c',
   'api/math.c',
   'api/numbers.c',
   'api/pipe.c',

@@ -10,6 +10,7 @@ import sys
 import tempfile
 import textwrap
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -30,9 +31,6 @@ class Tally:
     failed: list[str] = field(default_factory=list)
     start: float = field(default_factory=time.monotonic)
 
-    def __post_init__(self) -> None:
-        print(f"== {self.label}", flush=True)
-
     def summary(self) -> str:
         return (f"{self.label}: {self.passed} passed, {len(self.failed)} "
                 f"failed, {self.skipped} skipped in "
@@ -50,28 +48,29 @@ def environment_for(device: str) -> Environment:
 def run_program(label: str, command: list[str], env: Environment) -> Tally:
     """Runs a program made with tests/harness."""
     tally = Tally(label)
-    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True,
-                          errors="replace") as process:
-        assert process.stdout
-        for line in process.stdout:
-            if line.startswith("PASS "):
-                tally.passed += 1
-            elif line.startswith("SKIP "):
-                tally.skipped += 1
-            elif line.startswith("FAIL "):
-                tally.failed.append(line[5:].strip())
-            if line.startswith(("SKIP ", "FAIL ", " ")):
-                print(line, end="", flush=True)
+    process = subprocess.run(command, env=env, stdout=subprocess.PIPE,
+                             text=True, errors="replace", check=False)
+    shown = [f"== {label}"]
+    for line in process.stdout.splitlines():
+        if line.startswith("PASS "):
+            tally.passed += 1
+        elif line.startswith("SKIP "):
+            tally.skipped += 1
+        elif line.startswith("FAIL "):
+            tally.failed.append(line[5:])
+        if line.startswith(("SKIP ", "FAIL ", " ")):
+            shown.append(line)
 
     if process.returncode != 0 and not tally.failed:
         tally.failed.append(f"exit status {process.returncode}")
-    print(tally.summary())
+    print("\n".join([*shown, tally.summary()]), flush=True)
     return tally
 
 
 def run_piglit(device: str, patterns: list[str], env: Environment) -> Tally:
     """A test that is known not to pass counts as skipped, until it does."""
     tally = Tally(f"piglit on {device}")
+    print(f"== {tally.label}", flush=True)
     expected = piglit_cl.expected_statuses(device)
     for result in piglit_cl.run(patterns, env):
         wanted = expected.get(result.name, "pass")
@@ -97,13 +96,16 @@ def run_suites(args: argparse.Namespace) -> list[Tally]:
 
     # piglit's programs cannot load a library that has a sanitizer.
     suites = args.suite or (["unit", "api"] if args.suffix else SUITES)
-    tallies = []
-    if "unit" in suites:
-        tallies.append(run_program("unit", command("unit"), dict(os.environ)))
+    programs = []
     if "api" in suites:
-        tallies += [run_program(f"api on {device}", command("api"),
-                                environment_for(device))
-                    for device in args.device or DEVICES]
+        programs += [(f"api on {name}", command("api"), environment_for(name))
+                     for name in args.device or DEVICES]
+    if "unit" in suites:
+        programs.append(("unit", command("unit"), dict(os.environ)))
+
+    print(f"running {', '.join(suites)}", flush=True)
+    with ThreadPoolExecutor(len(programs) or 1) as pool:
+        tallies = list(pool.map(lambda job: run_program(*job), programs))
     if "piglit" in suites:
         tallies += [run_piglit(device, args.patterns, environment_for(device))
                     for device in args.device or ["cpu"]]

@@ -74,7 +74,7 @@ def solve(fit: Fit, size: int) -> tuple[list[Real], Real]:
     ys = [fit.target(x) for x in xs]
     weights = [abs(fit.weight(x)) for x in xs]
     coefficients = [round_to(c, PRECISION[size]) for c in remez(xs, ys, weights, fit.terms)]
-    return coefficients, max(map(abs, errors_of(coefficients, xs, ys, weights)))
+    return coefficients, max(abs(e) for e in errors_of(coefficients, xs, ys, weights))
 
 
 def power_fit(name: str, base: Real, terms: int) -> Fit:

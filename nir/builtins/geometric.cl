@@ -64,5 +64,6 @@ real
 F(hypot)(real x, real y)
 {
    bool infinite = (fabs(x) == REAL_INFINITY) | (fabs(y) == REAL_INFINITY);
-   return infinite ? REAL_INFINITY : F(length)((VECTOR(4))(x, y, 0, 0), 2);
+   real length = F(length)((VECTOR(4))(x, y, 0, 0), 2);
+   return infinite ? REAL_INFINITY : length;
 }

@@ -46,7 +46,7 @@ F(pow)(real x, real y)
    }
 
    real result = F(power)(x, y, 0);
-   if (!F(is_positive_normal)(x) | (x == 1)) {
+   if (!F(is_positive_normal)(x) | !(fabs(y) < REAL_INFINITY)) {
       keep_branch();
       result = F(pow_fix_up)(result, x, y);
    }

@@ -5,27 +5,32 @@
 /* A quotient of this many bits is less than 1 off, even where division is not exact. */
 #define QUOTIENT_BITS (MANTISSA_BITS - 4)
 
+/* Takes whole steps off the rest, and adds their number, shifted, to the quotient. */
+static real
+F(take_steps)(real rest, real step, int shift, uint *quotient)
+{
+   real sum = rest / step + ROUNDER;
+   rest = F(fma)(ROUNDER - sum, step, rest);
+   *quotient += ((uint)as_ureal(sum) - (rest < 0)) << min(shift, 31);
+   return rest < 0 ? rest + step : rest;
+}
+
 /* fmod(|x|, |y|), and the low bits of the quotient. One round does for ordinary operands. */
 static real
 F(divide_magnitudes)(real x, real y, uint *quotient)
 {
-   real divisor = fabs(y);
-   real rest = (fabs(x) < REAL_INFINITY) & (divisor > 0) ? fabs(x) : REAL_NAN;
+   real rest = fabs(x), divisor = fabs(y), reach = divisor * F(power_of_two)(QUOTIENT_BITS);
    *quotient = 0;
-   while (rest >= divisor) {
-      real step = divisor;
-      int shift = 0;
-      if (rest > divisor * F(power_of_two)(QUOTIENT_BITS)) {
-         keep_branch();
-         shift = F(exponent_of)(rest) - F(exponent_of)(divisor) - QUOTIENT_BITS;
-         step = F(ldexp)(divisor, shift);
+   if (rest > reach) {
+      keep_branch();
+      rest = (rest < REAL_INFINITY) & (divisor > 0) ? rest : REAL_NAN;
+      while (rest > reach) {
+         int shift = F(exponent_of)(rest) - F(exponent_of)(divisor) - QUOTIENT_BITS;
+         rest = F(take_steps)(rest, F(ldexp)(divisor, shift), shift, quotient);
       }
-      real sum = rest / step + ROUNDER;
-      rest = F(fma)(ROUNDER - sum, step, rest);
-      *quotient += ((uint)as_ureal(sum) - (rest < 0)) << min(shift, 31);
-      rest += rest < 0 ? step : 0;
    }
-   return rest;
+   real result = F(take_steps)(rest, divisor, 0, quotient);
+   return rest < divisor ? rest : result;
 }
 
 real

@@ -20,10 +20,12 @@
 static void
 set_width(struct gang *gang, unsigned lanes, unsigned slices)
 {
-   unsigned width = lanes * slices, size = gang_group_size(gang);
-
    gang->lanes = lanes;
+   if (lanes == 1)
+      gang->row_pitch = gang->key.block[0];
    gang->slices = slices;
+
+   unsigned width = gang_width(gang), size = gang_group_size(gang);
    gang->takes_turns = gang->traits.has_barrier && (!size || size > width);
 
    if (gang->merges_groups) {

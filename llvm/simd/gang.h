@@ -51,7 +51,7 @@ gang_group_size(const struct gang *gang)
 static inline bool
 gang_is_solo(const struct gang *gang)
 {
-   return gang_width(gang) == 1 && !gang->takes_turns && !gang->has_tail;
+   return gang_width(gang) == 1 && !gang->takes_turns;
 }
 
 static inline bool

@@ -14,11 +14,13 @@ make_plan(void *memory, const nir_shader *nir, const struct simd_request *reques
 
    gang_init(&plan.gang, plan.nir, request);
    simd_prepare(plan.nir, &plan.gang);
+   unsigned row_pitch = plan.gang.row_pitch;
    gang_choose_width(&plan.gang, plan.nir);
    plan.cost = gang_estimate(&plan.gang, plan.nir);
 
-   /* What helps lanes only hides a scalar loop's nature from LLVM. */
-   if (gang_is_solo(&plan.gang) && (plan.cost.has_loops || plan.nir->scratch_size)) {
+   /* One lane needs no padding, and what helps lanes hides a scalar loop's nature from LLVM. */
+   if (plan.gang.row_pitch != row_pitch ||
+       (gang_is_solo(&plan.gang) && (plan.cost.has_loops || plan.nir->scratch_size))) {
       plan.nir = nir_shader_clone(memory, nir);
       simd_prepare(plan.nir, &plan.gang);
       plan.cost = gang_estimate(&plan.gang, plan.nir);

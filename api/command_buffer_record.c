@@ -5,6 +5,7 @@
 #include "api/program.h"
 #include "api/transfer.h"
 #include "core/command_buffer.h"
+#include "core/launch.h"
 
 /* The arguments that come before and after each call's own. */
 #define LEADING_ARGUMENTS \
@@ -232,6 +233,10 @@ clCommandNDRangeKernelKHR(LEADING_ARGUMENTS, cl_kernel kernel, cl_uint work_dim,
    if (!error) {
       error = api_make_nd_range(r.queue, kernel, work_dim, global_offset, global_size, local_size,
                                 &r.command);
+   }
+   if (!error && launch_enqueues_kernels(r.command)) {
+      hard_event_discard(r.command);
+      return api_error(r.buffer, CL_INVALID_OPERATION, "a kernel that enqueues cannot be recorded");
    }
    return error ? error : recording_end(&r);
 }

@@ -190,3 +190,9 @@ launch_create(struct queue *queue, cl_command_type type, const struct kernel *ke
    *result = command;
    return CL_SUCCESS;
 }
+
+bool
+launch_enqueues_kernels(const struct hard_event *command)
+{
+   return command->ops == &launch_enqueuing_ops;
+}

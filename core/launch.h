@@ -13,6 +13,8 @@
 cl_int launch_create(struct queue *queue, cl_command_type type, const struct kernel *kernel,
                      struct kernel_code *code, const struct grid *grid, struct hard_event **result);
 
+bool launch_enqueues_kernels(const struct hard_event *command);
+
 /* For the channel's owner, before the state is deleted. */
 void launch_forget_state(struct channel *channel, const struct compute_state *state);
 

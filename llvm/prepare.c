@@ -76,17 +76,52 @@ guard_axis(LLVMBuilderRef builder, LLVMValueRef call, unsigned otherwise)
    LLVMInstructionEraseFromParent(call);
 }
 
+/* The translator takes a fence's arguments for constants. Those that are not become the strongest:
+ * `values` holds a hexadecimal digit for each, from the right.
+ */
 static void
-guard_work_item_functions(LLVMModuleRef module)
+make_arguments_constant(LLVMBuilderRef builder, LLVMValueRef call, unsigned values)
 {
+   for (unsigned i = 0; values; i++, values >>= 4) {
+      LLVMValueRef argument = LLVMGetOperand(call, i);
+      if (!LLVMIsAConstantInt(argument))
+         LLVMSetOperand(call, i, LLVMConstInt(LLVMTypeOf(argument), values & 0xf, false));
+   }
+}
+
+static void
+fix_built_in_calls(LLVMModuleRef module)
+{
+   enum {
+      ALL_FENCES = 7,
+      SEQ_CST = 5,
+      DEVICE_SCOPE = 2
+   };
    static const struct {
       const char *name;
-      unsigned otherwise;
+      void (*fix)(LLVMBuilderRef builder, LLVMValueRef call, unsigned value);
+      unsigned value;
    } functions[] = {
-      {"_Z13get_global_idj", 0},   {"_Z12get_local_idj", 0},
-      {"_Z12get_group_idj", 0},    {"_Z17get_global_offsetj", 0},
-      {"_Z15get_global_sizej", 1}, {"_Z14get_local_sizej", 1},
-      {"_Z14get_num_groupsj", 1},  {"_Z23get_enqueued_local_sizej", 1},
+      {"_Z13get_global_idj", guard_axis, 0},
+      {"_Z12get_local_idj", guard_axis, 0},
+      {"_Z12get_group_idj", guard_axis, 0},
+      {"_Z17get_global_offsetj", guard_axis, 0},
+      {"_Z15get_global_sizej", guard_axis, 1},
+      {"_Z14get_local_sizej", guard_axis, 1},
+      {"_Z14get_num_groupsj", guard_axis, 1},
+      {"_Z23get_enqueued_local_sizej", guard_axis, 1},
+      {"_Z7barrierj", make_arguments_constant, ALL_FENCES},
+      {"_Z9mem_fencej", make_arguments_constant, ALL_FENCES},
+      {"_Z14read_mem_fencej", make_arguments_constant, ALL_FENCES},
+      {"_Z15write_mem_fencej", make_arguments_constant, ALL_FENCES},
+      {"_Z17sub_group_barrierj", make_arguments_constant, ALL_FENCES},
+      {"_Z18work_group_barrierj", make_arguments_constant, ALL_FENCES},
+      {"_Z17sub_group_barrierj12memory_scope", make_arguments_constant,
+       ALL_FENCES | DEVICE_SCOPE << 4},
+      {"_Z18work_group_barrierj12memory_scope", make_arguments_constant,
+       ALL_FENCES | DEVICE_SCOPE << 4},
+      {"_Z22atomic_work_item_fencej12memory_order12memory_scope", make_arguments_constant,
+       ALL_FENCES | SEQ_CST << 4 | DEVICE_SCOPE << 8},
    };
    LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
 
@@ -97,7 +132,7 @@ guard_work_item_functions(LLVMModuleRef module)
       for (LLVMUseRef next, use = function ? LLVMGetFirstUse(function) : NULL; use; use = next) {
          next = LLVMGetNextUse(use);
          if (LLVMIsACallInst(LLVMGetUser(use)))
-            guard_axis(builder, LLVMGetUser(use), functions[i].otherwise);
+            functions[i].fix(builder, LLVMGetUser(use), functions[i].value);
       }
    }
    LLVMDisposeBuilder(builder);
@@ -117,6 +152,6 @@ module_prepare(LLVMModuleRef module, bool whole_program)
 
    for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f))
       remove_freezes(f);
-   guard_work_item_functions(module);
+   fix_built_in_calls(module);
    module_split_long_arrays(module);
 }

@@ -15,6 +15,7 @@ files_trefoil_nir = files(
   'spirv_extract.c',
   'spirv_inspect.c',
   'spirv_module.c',
+  'spirv_ordering.c',
   'trace_pointers.c',
   'translate_printf.c',
 )

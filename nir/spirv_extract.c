@@ -12,12 +12,6 @@
 #define LAST_VERSION_WITHOUT_LISTS 0x10300
 
 static void
-emit_words(struct util_dynarray *out, const uint32_t *words, size_t count)
-{
-   memcpy(util_dynarray_grow(out, uint32_t, count), words, count * sizeof(*words));
-}
-
-static void
 emit_string(struct util_dynarray *out, const char *string)
 {
    const size_t count = strlen(string) / sizeof(uint32_t) + 1;
@@ -42,12 +36,12 @@ emit_entry_point(const struct spirv_module *module, const uint32_t *entry_point,
 {
    const size_t start = out->size;
 
-   emit_words(out, entry_point, 3);
+   spirv_emit_words(out, entry_point, 3);
    emit_string(out, (const char *)&entry_point[3]);
    spirv_foreach_global (w, module) {
       if (spirv_op(w) == SpvOpVariable &&
           (w[3] == SpvStorageClassInput || spirv_id(module, w[2])->decorations.builtin))
-         emit_words(out, &w[2], 1);
+         spirv_emit_words(out, &w[2], 1);
    }
    end_instruction(out, start);
 }
@@ -57,7 +51,7 @@ emit_name(struct util_dynarray *out, uint32_t id, const char *name)
 {
    const size_t start = out->size;
 
-   emit_words(out, (const uint32_t[]){SpvOpName, id}, 2);
+   spirv_emit_words(out, (const uint32_t[]){SpvOpName, id}, 2);
    emit_string(out, name);
    end_instruction(out, start);
 }
@@ -97,7 +91,7 @@ emit_variable(const struct spirv_module *module, const uint32_t *w, struct util_
    const bool drop_initialiser =
       spirv_id(module, w[2])->in_program_data || w[3] == SpvStorageClassWorkgroup;
 
-   emit_words(out, w, drop_initialiser ? 4 : spirv_length(w));
+   spirv_emit_words(out, w, drop_initialiser ? 4 : spirv_length(w));
 
    /* The first compilers to SPIR-V kept built-in variables among the constants. */
    if (spirv_id(module, w[2])->decorations.builtin)
@@ -109,13 +103,10 @@ emit_variable(const struct spirv_module *module, const uint32_t *w, struct util_
 static void
 emit_handle_type(uint32_t id, struct util_dynarray *out)
 {
-   const uint32_t byte = (*util_dynarray_element(out, uint32_t, 3))++;
+   const uint32_t byte = spirv_new_id(out);
 
-   emit_words(out, (const uint32_t[]){SpvOpTypeInt | 4 << SpvWordCountShift, byte, 8, 0}, 4);
-   emit_words(out,
-              (const uint32_t[]){SpvOpTypePointer | 4 << SpvWordCountShift, id,
-                                 SpvStorageClassCrossWorkgroup, byte},
-              4);
+   SPIRV_EMIT(out, SpvOpTypeInt, byte, 8, 0);
+   SPIRV_EMIT(out, SpvOpTypePointer, id, SpvStorageClassCrossWorkgroup, byte);
 }
 
 static bool
@@ -156,11 +147,12 @@ mark_called(const struct spirv_module *module, uint32_t id, BITSET_WORD *called)
  * block.
  */
 static void
-emit_function(const struct spirv_id *function, struct util_dynarray *out)
+emit_function(const struct spirv_module *module, const struct spirv_id *function,
+              struct util_dynarray *globals, struct util_dynarray *code)
 {
    spirv_foreach (w, function->def, function->end) {
-      if (spirv_op(w) != SpvOpLoopMerge)
-         emit_words(out, w, spirv_length(w));
+      if (spirv_op(w) != SpvOpLoopMerge && !spirv_emit_ordered(module, w, globals, code))
+         spirv_emit_words(code, w, spirv_length(w));
    }
 }
 
@@ -171,7 +163,7 @@ spirv_extract_kernel(const struct spirv_module *module, const uint32_t *entry_po
    BITSET_WORD *called = rzalloc_array(module, BITSET_WORD, BITSET_WORDS(module->bound));
    mark_called(module, entry_point[2], called);
 
-   emit_words(words, module->words, SPIRV_HEADER_WORDS);
+   spirv_emit_words(words, module->words, SPIRV_HEADER_WORDS);
    *util_dynarray_element(words, uint32_t, 1) = MIN2(module->words[1], LAST_VERSION_WITHOUT_LISTS);
 
    spirv_foreach_global (w, module) {
@@ -184,14 +176,17 @@ spirv_extract_kernel(const struct spirv_module *module, const uint32_t *entry_po
          emit_handle_type(w[1], words);
       } else if (spirv_op(w) == SpvOpTypePipe || spirv_op(w) == SpvOpTypeReserveId) {
          /* vtn knows neither, and the built-ins take both as numbers. */
-         emit_words(words, (const uint32_t[]){SpvOpTypeInt | 4 << SpvWordCountShift, w[1], 64, 0},
-                    4);
+         SPIRV_EMIT(words, SpvOpTypeInt, w[1], 64, 0);
       } else if (!is_dropped(module, w, entry_point)) {
-         emit_words(words, w, spirv_length(w));
+         spirv_emit_words(words, w, spirv_length(w));
       }
    }
 
+   struct util_dynarray code;
+   util_dynarray_init(&code, called);
+
    unsigned id;
    BITSET_FOREACH_SET (id, called, module->bound)
-      emit_function(&module->ids[id], words);
+      emit_function(module, &module->ids[id], words, &code);
+   spirv_emit_words(words, code.data, util_dynarray_num_elements(&code, uint32_t));
 }

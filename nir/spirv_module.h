@@ -103,6 +103,31 @@ spirv_op_is_constant(SpvOp op)
    return (op >= SpvOpConstantTrue && op <= SpvOpSpecConstantOp) || op == SpvOpUndef;
 }
 
+/* Appends words to a module that is being written, and returns the copy. */
+static inline uint32_t *
+spirv_emit_words(struct util_dynarray *out, const uint32_t *words, size_t count)
+{
+   return memcpy(util_dynarray_grow(out, uint32_t, count), words, count * sizeof(*words));
+}
+
+static inline void
+spirv_emit(struct util_dynarray *out, const uint32_t *words, unsigned count)
+{
+   *spirv_emit_words(out, words, count) |= count << SpvWordCountShift;
+}
+
+/* Appends an instruction, given its opcode and operands. */
+#define SPIRV_EMIT(out, ...)                        \
+   spirv_emit(out, (const uint32_t[]){__VA_ARGS__}, \
+              sizeof((const uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t))
+
+/* Raises the bound in the header. */
+static inline uint32_t
+spirv_new_id(struct util_dynarray *out)
+{
+   return (*util_dynarray_element(out, uint32_t, 3))++;
+}
+
 /* Copies and indexes the module. If it is malformed, the result has an error. */
 struct spirv_module *spirv_module_create(struct bytes spirv);
 
@@ -145,6 +170,12 @@ bool spirv_inspect(struct spirv_module *module, struct blob *reply);
 #define SPIRV_NAME_ENQUEUED_SIZE      "trefoil.enqueued_size"
 #define SPIRV_NAME_ENQUEUED_SUBGROUPS "trefoil.enqueued_subgroups"
 #define SPIRV_NAME_OWN_SUBGROUP_SIZE  "trefoil.own_subgroup_size"
+
+/* If this is an atomic or a barrier, appends it to `code`, and the constants that it needs to
+ * `globals`.
+ */
+bool spirv_emit_ordered(const struct spirv_module *module, const uint32_t *w,
+                        struct util_dynarray *globals, struct util_dynarray *code);
 
 /* Makes a module of one kernel and what it calls, in a form that vtn takes. */
 void spirv_extract_kernel(const struct spirv_module *module, const uint32_t *entry_point,

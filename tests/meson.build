@@ -37,6 +37,7 @@ files_trefoil_api_tests = files(
   'api/lanes.c',
   'api/language.c',
   'api/math.c',
+  'api/memory_order.c',
   'api/numbers.c',
   'api/pipe.c',
   'api/printf.c',

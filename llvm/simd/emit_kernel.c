@@ -93,8 +93,14 @@ emit_pure(struct emitter *e, nir_instr *instr, unsigned part)
 static void
 emit_barrier(struct emitter *e, nir_intrinsic_instr *intr)
 {
+   /* Acquiring or releasing alone costs nothing on x86. */
+   const bool is_full =
+      (nir_intrinsic_memory_semantics(intr) & NIR_MEMORY_ACQ_REL) == NIR_MEMORY_ACQ_REL;
    if (is_device_fence(&intr->instr))
-      LLVMBuildFence(e->ir.b, LLVMAtomicOrderingSequentiallyConsistent, false, "");
+      LLVMBuildFence(
+         e->ir.b,
+         is_full ? LLVMAtomicOrderingSequentiallyConsistent : LLVMAtomicOrderingAcquireRelease,
+         false, "");
 
    if (e->gang->takes_turns && is_group_barrier(&intr->instr))
       gangs_leave(e);

@@ -66,3 +66,17 @@ TEST(states_and_sync_points_are_checked)
    CHECK_EQ(EXTENSION(clFinalizeCommandBufferKHR)(buffer), CL_INVALID_OPERATION);
    CHECK_EQ(barrier(buffer, NULL, NULL, 0, NULL, NULL, NULL), CL_INVALID_OPERATION);
 }
+
+TEST(a_kernel_that_enqueues_is_refused)
+{
+   if (!fixture_device_value(CL_DEVICE_MAX_ON_DEVICE_QUEUES))
+      test_skip("no device queues");
+
+   cl_kernel kernel = fixture_kernel(
+      "kernel void k() { enqueue_kernel(get_default_queue(), 0, ndrange_1D(1), ^{}); }",
+      "-cl-std=CL2.0");
+   CHECK_EQ(
+      EXTENSION(clCommandNDRangeKernelKHR)(record(fixture_buffer(8, NULL), 1), NULL, NULL, kernel,
+                                           1, NULL, (size_t[]){1}, NULL, 0, NULL, NULL, NULL),
+      CL_INVALID_OPERATION);
+}

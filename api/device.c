@@ -110,9 +110,11 @@ parse_partition(const struct device *device, const cl_device_partition_property 
    if (!properties || properties[0] != CL_DEVICE_PARTITION_EQUALLY || properties[1] <= 0)
       return context_error(NULL, CL_INVALID_VALUE, "properties names no supported partition");
    if (properties[1] > num_units) {
-      return context_error(NULL, CL_DEVICE_PARTITION_FAILED, "the device has only %u compute units",
-                           num_units);
+      return context_error(NULL, CL_INVALID_DEVICE_PARTITION_COUNT,
+                           "the device has only %u compute units", num_units);
    }
+   if (properties[1] == num_units)
+      return context_error(NULL, CL_DEVICE_PARTITION_FAILED, "one part would be the whole device");
 
    *out =
       (struct partition){.count = num_units / properties[1], .equal = properties[1], .length = 3};

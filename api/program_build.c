@@ -71,6 +71,16 @@ run(struct program *program, const struct build_request *request, const struct b
    return error;
 }
 
+/* A build for a device serves its sub-devices too. */
+static void
+select_with_sub_devices(const struct program *program, const struct device *device, bool *selected)
+{
+   for (unsigned i = 0; i < program->num_builds; i++) {
+      for (const struct device *part = program->builds[i].device; part; part = part->parent)
+         selected[i] |= part == device;
+   }
+}
+
 static cl_int
 run_on_listed_devices(struct program *program, struct build_request *request,
                       const struct build_call *call)
@@ -84,7 +94,7 @@ run_on_listed_devices(struct program *program, struct build_request *request,
    for (cl_uint i = 0; !error && i < call->num_devices; i++) {
       const struct build *build = program_find_build(program, device_from_handle(call->devices[i]));
       if (build)
-         selected[build - program->builds] = true;
+         select_with_sub_devices(program, build->device, selected);
       else
          error = api_error(program, CL_INVALID_DEVICE, "device_list[%u] is not the program's", i);
    }

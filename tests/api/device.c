@@ -165,22 +165,40 @@ TEST(a_native_kernel_gets_its_buffers_and_a_copy_of_its_arguments)
             CL_INVALID_VALUE);
 }
 
-TEST(sub_devices_share_buffers_and_programs)
+static const cl_device_partition_property two_parts[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1, 1, 0, 0};
+
+static cl_device_id
+divisible_device(void)
 {
-   cl_device_id root = fixture_get()->device, parts[2];
-   const cl_device_partition_property halves[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1, 1, 0, 0};
-   const cl_device_partition_property too_many[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1 << 20, 0, 0};
    if (fixture_device_value(CL_DEVICE_PARTITION_MAX_SUB_DEVICES) < 2)
       test_skip("the device cannot be partitioned");
+   return fixture_get()->device;
+}
+
+TEST(impossible_partitions)
+{
+   cl_device_id root = divisible_device(), parts[2];
+   const cl_device_partition_property units = fixture_device_value(CL_DEVICE_MAX_COMPUTE_UNITS);
+   const cl_device_partition_property too_many[] = {CL_DEVICE_PARTITION_BY_COUNTS, units + 1, 0, 0};
+   const cl_device_partition_property too_large[] = {CL_DEVICE_PARTITION_EQUALLY, units + 1, 0};
+   const cl_device_partition_property whole[] = {CL_DEVICE_PARTITION_EQUALLY, units, 0};
 
    CHECK_EQ(clCreateSubDevices(root, too_many, 2, parts, NULL), CL_INVALID_DEVICE_PARTITION_COUNT);
-   CHECK_EQ(clCreateSubDevices(root, halves, 1, parts, NULL), CL_INVALID_VALUE);
-   CHECK_CL(clCreateSubDevices(root, halves, 2, parts, NULL));
+   CHECK_EQ(clCreateSubDevices(root, too_large, 2, parts, NULL), CL_INVALID_DEVICE_PARTITION_COUNT);
+   CHECK_EQ(clCreateSubDevices(root, whole, 2, parts, NULL), CL_DEVICE_PARTITION_FAILED);
+   CHECK_EQ(clCreateSubDevices(root, two_parts, 1, parts, NULL), CL_INVALID_VALUE);
+}
 
+TEST(sub_devices_share_buffers_and_programs)
+{
+   cl_device_id all[3] = {divisible_device()}, *parts = all + 1;
+   CHECK_CL(clCreateSubDevices(all[0], two_parts, 2, parts, NULL));
+
+   /* Built for the parent alone. */
    const char *source = CL_SOURCE(kernel void inc(global int *p) { ++*p; });
-   cl_context context = clCreateContext(NULL, 2, parts, NULL, NULL, NULL);
+   cl_context context = clCreateContext(NULL, 3, all, NULL, NULL, NULL);
    cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
-   CHECK_CL(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+   CHECK_CL(clBuildProgram(program, 1, all, NULL, NULL, NULL));
    cl_kernel kernel = clCreateKernel(program, "inc", NULL);
    cl_mem buffer = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 4, &(int){0}, NULL);
    SET_ARG(kernel, 0, buffer);

@@ -51,11 +51,19 @@ def hashcat() -> None:
         require(f"{digest}:{password}" in output, f"{name}:\n{output}")
 
 
-def clblast(routines: str = "axpy dot nrm2 amax gemv ger trsv gemm syrk "
-            "trsm omatcopy im2col") -> None:
-    for routine in routines.split():
-        output = run(f"clblast_test_x{routine}")
+def clblast() -> None:
+    pattern = os.environ.get("CLBLAST_ROUTINES", ".*")
+    programs = [path for path in Path("/usr/bin").glob("clblast_test_x*")
+                if re.fullmatch(f"clblast_test_x({pattern})", path.name)]
+    require(programs, "no test of CLBlast is installed")
+
+    for program in sorted(programs):
+        output = run(program)
         require(re.search(r"[1-9]\d* test\(s\) passed", output), output)
+
+        # A kernel that does not build counts as skipped, with a backslash.
+        require(output.count("\\") == output.count("Test not executed"),
+                f"a kernel of {program.name} did not build")
 
 
 def pyopencl() -> None:

@@ -64,6 +64,7 @@ files_trefoil_unit_tests = files(
   'unit/out_of_memory.c',
   'unit/parsers.c',
   'unit/queue.c',
+  'unit/transfer.c',
   'unit/scripted_screen.c',
 )
 

@@ -288,3 +288,31 @@ TEST(host_pointers_need_only_a_scalars_alignment)
    for (unsigned i = 0; i < 16 * (COUNT + 1); i++)
       CHECK(data[i] == 1);
 }
+
+static void CL_CALLBACK
+copy_in_callback(cl_event event, cl_int status, void *done)
+{
+   static char data[1 << 20];
+   char got[8];
+
+   memcpy(data, "copied", sizeof("copied"));
+   cl_command_queue queue = fixture_queue(0);
+   cl_mem buffer = fixture_buffer(sizeof(data), data);
+   CHECK_CL(clEnqueueReadBuffer(queue, buffer, true, 0, sizeof(got), got, 0, NULL, NULL));
+   CHECK_STR(got, "copied");
+   CHECK_CL(clSetUserEventStatus(done, CL_COMPLETE));
+}
+
+/* The initial copy needs the device, on whose behalf the callback may be running. */
+TEST(a_callback_may_create_a_large_buffer)
+{
+   struct fixture *f = fixture_get();
+   cl_event done = clCreateUserEvent(f->context, NULL), filled;
+   const size_t size = 16 << 20;
+
+   CHECK_CL(clEnqueueFillBuffer(f->queue, clCreateBuffer(f->context, 0, size, NULL, NULL), "x", 1,
+                                0, size, 0, NULL, &filled));
+   CHECK_CL(clSetEventCallback(filled, CL_COMPLETE, copy_in_callback, done));
+   CHECK_CL(clFlush(f->queue));
+   CHECK_CL(clWaitForEvents(1, &done));
+}

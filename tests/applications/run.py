@@ -31,12 +31,12 @@ def require(condition: object, complaint: str) -> None:
         raise Failure(complaint)
 
 
-def run(*command: str | Path, **variables: str) -> str:
+def run(*command: str | Path, worst_status: int = 0, **variables: str) -> str:
     """Returns all that the command printed."""
     done = subprocess.run(command, env=os.environ | variables, text=True,
                           errors="replace", stdin=subprocess.DEVNULL,
                           stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-    require(done.returncode == 0,
+    require(0 <= done.returncode <= worst_status,
             f"{command[0]} gave {done.returncode}:\n{done.stdout[-3000:]}")
     return done.stdout
 
@@ -58,11 +58,17 @@ def clblast() -> None:
     require(programs, "no test of CLBlast is installed")
 
     for program in sorted(programs):
-        output = run(program)
+        output = run(program, worst_status=1)
         require(re.search(r"[1-9]\d* test\(s\) passed", output), output)
 
+        # iHAMAX fails on Intel's runtime too.
+        for part in output.split("Starting tests for the ")[1:]:
+            require("iHAMAX" in part or re.search(r"\b0 test\(s\) failed",
+                                                  re.sub("\x1b.*?m", "", part)),
+                    part)
+
         # A kernel that does not build counts as skipped, with a backslash.
-        require(output.count("\\") == output.count("Test not executed"),
+        require(output.count("\\") == output.count("compilation error"),
                 f"a kernel of {program.name} did not build")
 
 

@@ -1,0 +1,69 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Transfers on a device with memory of its own, which finishes only what the test lets it. */
+
+#include "scripted_screen.h"
+#include "tests/harness/fixture.h"
+
+TEST(non_blocking_transfers_do_not_wait)
+{
+   struct fixture *f = fixture_get();
+   cl_mem a = clCreateBuffer(f->context, 0, 8, NULL, NULL);
+   cl_mem b = clCreateBuffer(f->context, 0, 8, NULL, NULL);
+   char got[8] = "unread";
+
+   CHECK_CL(clEnqueueWriteBuffer(f->queue, a, false, 0, 8, "written", 0, NULL, NULL));
+   CHECK_CL(clEnqueueFillBuffer(f->queue, a, "W", 1, 0, 1, 0, NULL, NULL));
+   CHECK_CL(clEnqueueCopyBuffer(f->queue, a, b, 0, 0, 8, 0, NULL, NULL));
+   CHECK_CL(clEnqueueReadBuffer(f->queue, b, false, 0, 8, got, 0, NULL, NULL));
+   char *map = clEnqueueMapBuffer(f->queue, b, false, CL_MAP_READ, 0, 8, 0, NULL, NULL, NULL);
+   CHECK_EQ(script.flushes, 0);
+
+   CHECK_CL(clFlush(f->queue));
+   CHECK_EQ(script.blocking_waits, 0);
+   CHECK_STR(got, "unread");
+
+   script_signal_all();
+   CHECK_CL(clFinish(f->queue));
+   CHECK_STR(got, "Written");
+   CHECK_STR(map, "Written");
+}
+
+TEST(a_read_that_the_device_lost_writes_nothing)
+{
+   struct fixture *f = fixture_get();
+   cl_mem buffer = clCreateBuffer(f->context, 0, 8, NULL, NULL);
+   char got[8] = "unread";
+   cl_event read;
+
+   CHECK_CL(clEnqueueReadBuffer(f->queue, buffer, false, 0, 8, got, 0, NULL, &read));
+   CHECK_CL(clFlush(f->queue));
+   script.reset = true;
+   CHECK_EQ(clWaitForEvents(1, &read), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+   CHECK_STR(got, "unread");
+}
+
+TEST(only_stale_ranges_move_between_devices)
+{
+   struct fixture *f = fixture_get();
+   cl_device_id devices[2];
+   char got[8];
+
+   script.signal_at_once = true;
+   CHECK_CL(clGetDeviceIDs(f->platform, CL_DEVICE_TYPE_ALL, 2, devices, NULL));
+   cl_context context = clCreateContext(NULL, 2, devices, NULL, NULL, NULL);
+   cl_command_queue gpu = clCreateCommandQueue(context, devices[0], 0, NULL);
+   cl_command_queue cpu = clCreateCommandQueue(context, devices[1], 0, NULL);
+   cl_mem buffer = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, 8, "abcdefg", NULL);
+   CHECK_CL(clEnqueueWriteBuffer(gpu, buffer, true, 2, 2, "CD", 0, NULL, NULL));
+
+   const unsigned flushes = script.flushes;
+   CHECK_CL(clEnqueueReadBuffer(cpu, buffer, true, 4, 4, got, 0, NULL, NULL));
+   CHECK_EQ(script.flushes, flushes);
+
+   for (unsigned i = 0; i < 2; i++) {
+      CHECK_CL(clEnqueueReadBuffer(cpu, buffer, true, 0, 8, got, 0, NULL, NULL));
+      CHECK_STR(got, "abCDefg");
+      CHECK_EQ(script.flushes, flushes + 1);
+   }
+}

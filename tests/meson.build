@@ -28,7 +28,7 @@ files_trefoil_api_tests = files(
   'api/device_enqueue.c',
   'api/event.c',
   'api/event_graph.c',
-  'api/float_atomics.c',
+  'api/atomics.c',
   'api/guest.c',
   'api/image_kernel.c',
   'api/image_transfer.c',

@@ -19,9 +19,8 @@
 #include "util/compat.h"
 
 /* Lowers nothing: that is for each device to ask. */
-static const nir_shader_compiler_options nir_options = {
-   .has_rotate32 = true,
-};
+static const nir_shader_compiler_options nir_options = {.has_rotate32 = true,
+                                                        IF_MESA_26(.has_ldexp = true)};
 
 static void
 print_message(void *data, const char *message)

@@ -53,3 +53,26 @@ TEST(on_doubles)
 {
    check_type(&number_types[NUMBER_DOUBLE], CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT);
 }
+
+TEST(order_and_scope_may_be_variables)
+{
+   cl_kernel kernel = fixture_kernel(
+      "void count(global atomic_int *p, memory_order order, memory_scope scope) {\n"
+      "   atomic_fetch_add_explicit(p, 1, order, scope);\n"
+      "   atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, order, scope);\n"
+      "}\n"
+      "kernel void k(global atomic_int *p, int flags) {\n"
+      "   count(p, memory_order_relaxed, memory_scope_device);\n"
+      "   barrier(flags);\n"
+      "   count(p, memory_order_acq_rel, memory_scope_all_devices);\n"
+      "   atomic_fetch_add_explicit(p, 1, memory_order_seq_cst, memory_scope_all_devices);\n"
+      "}",
+      "-cl-std=CL3.0");
+   cl_int flags = 1, total;
+   cl_mem buffer = fixture_buffer(sizeof(total), NULL);
+   SET_ARG(kernel, 0, buffer);
+   SET_ARG(kernel, 1, flags);
+   fixture_launch(kernel, ITEMS, 0);
+   fixture_read(buffer, &total, sizeof(total));
+   CHECK_EQ(total, 3 * ITEMS);
+}

@@ -54,6 +54,8 @@ def main() -> int:
         print("OpenCV does not use OpenCL")
         return 1
 
+    print("device:", cv2.ocl.Device_getDefault().version())
+
     # The kernel for this size and type reads one byte past the image.
     noise = numpy.random.default_rng(1).integers(0, 256, (60, 80, 3))
     image = cv2.resize(noise.astype(numpy.uint8), (640, 480))

@@ -83,6 +83,10 @@ def opencv() -> None:
     output = run(HERE / "opencv_umat.py", TREFOIL_DEBUG="perf",
                  OPENCV_OPENCL_DEVICE=":ALL:0")
     require("OpenCL error" not in output and "build log" not in output, output)
+
+    # Other implementations do not list the kernels that they ran.
+    if not re.search(r"^device: .*Trefoil", output, re.MULTILINE):
+        return
     for kernel in ("RGB2Gray RGB2YUV BGR2Lab medianFilter5 bilateral morph "
                    "resizeLN warpAffine pyrDown transpose calcLUT reduce "
                    "integral_sum_rows minmaxloc fft_multi_radix_rows gemm"

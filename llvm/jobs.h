@@ -43,6 +43,7 @@ void module_prepare(LLVMModuleRef module, bool whole_program);
 void module_prepare_blocks(LLVMModuleRef module);
 
 void module_split_long_arrays(LLVMModuleRef module);
+void module_exchange_floats_as_integers(LLVMModuleRef module);
 
 /* Describes each kernel's attributes and arguments, as text that SPIR-V has no place for. The
  * result is the notes one after another, each with its NUL.

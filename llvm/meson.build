@@ -5,6 +5,7 @@ subdir('simd')
 files_trefoil_compiler = files(
   'blocks.c',
   'compile.c',
+  'float_exchange.c',
   'included_files.c',
   'kernel_notes.c',
   'main.c',

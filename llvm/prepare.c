@@ -153,5 +153,6 @@ module_prepare(LLVMModuleRef module, bool whole_program)
    for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f))
       remove_freezes(f);
    fix_built_in_calls(module);
+   module_exchange_floats_as_integers(module);
    module_split_long_arrays(module);
 }

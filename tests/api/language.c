@@ -165,3 +165,8 @@ TEST(loop_hints)
       "__attribute__((opencl_unroll_hint(4))) do s++; while (s < 12 && !z); return s;",
       12);
 }
+
+TEST(long_long_is_long)
+{
+   check("", "ulong v = (z + 3) * 0x9e3779b97f4a7c15ULL; return (v >> 60) + (1LL << z) + sizeof(long long);", 22);
+}

@@ -87,8 +87,6 @@ describe_image(struct context *context, const cl_image_format *format, const cl_
       return context_error(context, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR,
                            "image_format is NULL, or its order and type do not go together");
    }
-   if (!desc)
-      return context_error(context, CL_INVALID_IMAGE_DESCRIPTOR, "image_desc is NULL");
 
    layout->cl_format = *format;
    layout->format = image_format_to_pipe(*format);
@@ -265,13 +263,15 @@ create_image(cl_context handle, const cl_mem_properties *properties, cl_mem_flag
       return context_error(context, CL_INVALID_OPERATION, "no device of the context has images");
    if (properties && properties[0])
       return context_error(context, CL_INVALID_PROPERTY, "images have no properties");
+   if (!desc)
+      return context_error(context, CL_INVALID_IMAGE_DESCRIPTOR, "image_desc is NULL");
 
    struct image_layout layout;
    size_t size;
    cl_int error = api_check_memory_flags(context, flags);
    if (!error) {
-      const bool has_data = host_ptr || (flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) ||
-                            (desc && desc->mem_object);
+      const bool has_data =
+         host_ptr || (flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) || desc->mem_object;
       error = describe_image(context, format, desc, has_data, &layout, &size);
    }
    if (error)

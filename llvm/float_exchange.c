@@ -35,9 +35,9 @@ declare_integer_form(LLVMModuleRef module, LLVMValueRef function, const char *na
 
    LLVMValueRef result = LLVMGetNamedFunction(module, mangled);
    if (!result) {
-      result = LLVMAddFunction(module, mangled,
-                               LLVMFunctionType(LLVMGetReturnType(type), parameters,
-                                                LLVMCountParamTypes(type), false));
+      result = LLVMAddFunction(
+         module, mangled,
+         LLVMFunctionType(LLVMGetReturnType(type), parameters, LLVMCountParamTypes(type), false));
       LLVMSetFunctionCallConv(result, LLVMGetFunctionCallConv(function));
    }
    ralloc_free(mangled);

@@ -188,5 +188,5 @@ spirv_extract_kernel(const struct spirv_module *module, const uint32_t *entry_po
    unsigned id;
    BITSET_FOREACH_SET (id, called, module->bound)
       emit_function(module, &module->ids[id], words, &code);
-   spirv_emit_words(words, code.data, util_dynarray_num_elements(&code, uint32_t));
+   util_dynarray_append_dynarray(words, &code);
 }

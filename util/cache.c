@@ -28,7 +28,7 @@
 #define BUCKET_COUNT     16
 #define DEFAULT_MAX_MIB  1024
 #define DISK_BLOCK_SIZE  4096
-#define KEY_DIGITS       (2 * BLAKE3_OUT_LEN)
+#define KEY_DIGITS       (2 * sizeof(blake3_hash))
 #define ENTRY_PATH_SIZE  (PATH_MAX + 2 * KEY_DIGITS)
 #define SECONDS_PER_HOUR 3600
 
@@ -221,7 +221,7 @@ bucket_list(DIR *bucket, struct util_dynarray *entries)
       struct listed_entry entry;
       struct stat status;
 
-      if (strspn(file->d_name, "0123456789abcdef") != (size_t)KEY_DIGITS ||
+      if (strspn(file->d_name, "0123456789abcdef") != KEY_DIGITS ||
           strlen(file->d_name) >= sizeof(entry.name) ||
           fstatat(dirfd(bucket), file->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0)
          continue;

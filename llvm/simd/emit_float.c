@@ -62,7 +62,8 @@ emit_ldexp(struct ir *ir, LLVMValueRef x, LLVMValueRef exponent)
 
    const char *scalef = ir_bits(x) == 64 ? "llvm.x86.avx512.mask.scalef.pd.512"
                                          : "llvm.x86.avx512.mask.scalef.ps.512";
-   const unsigned length = ir_length(x), lanes = 512 / ir_bits(x);
+   const unsigned length = ir_length(x), lanes = ir_bits(x) == 64 ? 8 : 16;
+   assert(length > 0);
    LLVMValueRef parts[2];
    for (unsigned first = 0; first < length; first += lanes) {
       int picked[MAX_LANES];

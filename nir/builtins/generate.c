@@ -89,7 +89,7 @@ static bool
 apply_branch_mark(nir_builder *b, nir_instr *instr, void *data)
 {
    if (instr->type != nir_instr_type_call ||
-       strcmp(nir_instr_as_call(instr)->callee->name, "keep_branch"))
+       strcmp(nir_instr_as_call(instr)->callee->name, "keep_branch") != 0)
       return false;
 
    nir_cf_node_as_if(instr->block->cf_node.parent)->control = nir_selection_control_dont_flatten;
@@ -146,6 +146,7 @@ write_library(FILE *out, nir_shader *library)
          util_dynarray_append_typed(&functions, nir_function *, function);
    }
    unsigned count = util_dynarray_num_elements(&functions, nir_function *);
+   assert(functions.data);
    qsort(functions.data, count, sizeof(nir_function *), compare_names);
 
    struct blob data;

@@ -160,9 +160,11 @@ build_arithmetic(struct vtn_builder *b, SpvOp opcode, const uint32_t *w)
                 : NULL;
    case SpvOpGenericPtrMemSemantics:
       /* vtn answers 0. A private pointer may have either fence. */
-      return nir_bcsel(&b->nb, nir_build_deref_mode_is(&b->nb, 1, &vtn_nir_deref(b, w[3])->def, nir_var_mem_shared),
-                       nir_imm_int(&b->nb, SpvMemorySemanticsWorkgroupMemoryMask),
-                       nir_imm_int(&b->nb, SpvMemorySemanticsCrossWorkgroupMemoryMask));
+      return nir_bcsel(
+         &b->nb,
+         nir_build_deref_mode_is(&b->nb, 1, &vtn_nir_deref(b, w[3])->def, nir_var_mem_shared),
+         nir_imm_int(&b->nb, SpvMemorySemanticsWorkgroupMemoryMask),
+         nir_imm_int(&b->nb, SpvMemorySemanticsCrossWorkgroupMemoryMask));
    case SpvOpIsNormal:
       return builtins_build_is_normal(&b->nb, operand(b, w, 0));
    case SpvOpBitReverse:

@@ -168,5 +168,8 @@ TEST(loop_hints)
 
 TEST(long_long_is_long)
 {
-   check("", "ulong v = (z + 3) * 0x9e3779b97f4a7c15ULL; return (v >> 60) + (1LL << z) + sizeof(long long);", 22);
+   check("",
+         "ulong v = (z + 3) * 0x9e3779b97f4a7c15ULL; return (v >> 60) + (1LL << z) + sizeof(long "
+         "long);",
+         22);
 }

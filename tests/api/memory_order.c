@@ -42,25 +42,25 @@ TEST(orders_scopes_and_flags_may_be_variables)
 
 TEST(floats_are_compared_and_exchanged)
 {
-   const char *source =
-      "kernel void k(global int *p) {"
-      "   local atomic_float f;"
-      "   float seen = 0;"
-      "   atomic_init(&f, 1.5f);"
-      "   while (!atomic_compare_exchange_weak(&f, &seen, seen * 2)) ++*p;"
-      "   *p += atomic_compare_exchange_strong_explicit(&f, &seen, 9.0f, memory_order_relaxed, memory_order_relaxed);"
-      "   *p += seen * 10;"
-      "}";
+   const char *source = "kernel void k(global int *p) {"
+                        "   local atomic_float f;"
+                        "   float seen = 0;"
+                        "   atomic_init(&f, 1.5f);"
+                        "   while (!atomic_compare_exchange_weak(&f, &seen, seen * 2)) ++*p;"
+                        "   *p += atomic_compare_exchange_strong_explicit(&f, &seen, 9.0f, "
+                        "memory_order_relaxed, memory_order_relaxed);"
+                        "   *p += seen * 10;"
+                        "}";
    CHECK_EQ(source_answer(source, "-cl-std=CL3.0"), 31);
 }
 
 TEST(get_fence_names_the_address_space)
 {
-   const char *source =
-      "kernel void k(global int *p) {"
-      "   local int l;"
-      "   int *pointers[] = {p, &l};"
-      "   *p = get_fence(pointers[*p]) == CLK_GLOBAL_MEM_FENCE && get_fence(pointers[*p + 1]) == CLK_LOCAL_MEM_FENCE;"
-      "}";
+   const char *source = "kernel void k(global int *p) {"
+                        "   local int l;"
+                        "   int *pointers[] = {p, &l};"
+                        "   *p = get_fence(pointers[*p]) == CLK_GLOBAL_MEM_FENCE && "
+                        "get_fence(pointers[*p + 1]) == CLK_LOCAL_MEM_FENCE;"
+                        "}";
    CHECK_EQ(source_answer(source, "-cl-std=CL3.0"), 1);
 }

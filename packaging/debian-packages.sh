@@ -31,7 +31,7 @@ install_packages() {
    [ "$(id -u)" = 0 ] || elevate=(sudo)
    "${elevate[@]}" apt-get update -qq
    "${elevate[@]}" env DEBIAN_FRONTEND=noninteractive \
-      apt-get install -y -q --no-install-recommends "${missing[@]}"
+      apt-get install -y -q --no-install-recommends -o DPkg::Lock::Timeout=600 "${missing[@]}"
 }
 
 install_build_packages() {
@@ -43,12 +43,12 @@ install_build_packages() {
       ocl-icd-opencl-dev libvulkan1 ${TREFOIL_DRIVERS:+libelf-dev python3-ply}
 }
 
-# apt with lists of its own, so that the system's set-up stays as it is.
+# apt-get or apt-cache with lists of its own, so that the system's set-up stays as it is.
 private_apt() {
    local dir=$build/apt
-   (cd "$dir" && apt-get -qq -o APT::Sandbox::User="$(id -un)" \
+   (cd "$dir" && "apt-$1" -qq -o APT::Sandbox::User="$(id -un)" \
       -o Dir::Etc::SourceList="$dir/sources.list" -o Dir::Etc::SourceParts=- \
-      -o Dir::State::Lists="$dir/lists" -o Dir::Cache="$dir/cache" "$@")
+      -o Dir::State::Lists="$dir/lists" -o Dir::Cache="$dir/cache" "${@:2}")
 }
 
 debian_mirror() {
@@ -65,7 +65,7 @@ prepare_private_apt() {
    mkdir -p "$build"/apt/{lists/partial,cache/archives/partial}
    printf '%s %s %s main\n' deb "$mirror" "$tools_suite" deb-src "$mirror" "$debian_release" \
       deb-src "$mirror" "$debian_release-backports" >"$build/apt/sources.list"
-   private_apt update
+   private_apt get update
    touch "$build/apt/ready"
 }
 
@@ -76,7 +76,7 @@ unpack_package() {
 
    say "unpacking $package from $tools_suite"
    prepare_private_apt
-   private_apt download "$package/$tools_suite"
+   private_apt get download "$package/$tools_suite"
    mkdir -p "$build/unpacked"
    dpkg-deb -x "$build/apt/$package"_*.deb "$build/unpacked"
    touch "$build/unpacked/$package.done"

@@ -26,15 +26,13 @@ mesa_options=(
 [ -z "${TREFOIL_DRIVERS-}" ] || mesa_options+=(-Dtools=drm-shim)
 
 download_mesa() {
-   local tarball=$1
+   local tarball=$1 version
    prepare_private_apt
-   local suite
-   for suite in "$debian_release-backports" "$debian_release"; do
-      if private_apt source --print-uris "mesa/$suite" | grep -F "${tarball##*/}" >/dev/null; then
-         private_apt source --download-only "mesa/$suite" || true
-         break
-      fi
-   done
+
+   # Debian keeps several versions in its backports, and ours need not be the newest.
+   version=$(private_apt cache showsrc mesa | grep -F "Version: $mesa_version-" | sed -n '1s/.* //p') ||
+      true
+   [ -z "$version" ] || private_apt get source --download-only "mesa=$version" || true
    [ ! -e "$tarball" ] || return 0
 
    install_packages curl ca-certificates

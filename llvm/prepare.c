@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
+#include <stdlib.h>
+#include <string.h>
+
 #include <llvm-c/Core.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 
@@ -37,6 +40,42 @@ hide_overload(LLVMValueRef function)
       LLVMSetValueName2(function, hidden, strlen(hidden));
       ralloc_free(hidden);
    }
+}
+
+static bool
+is_integer(LLVMTypeRef type)
+{
+   if (LLVMGetTypeKind(type) == LLVMVectorTypeKind)
+      type = LLVMGetElementType(type);
+   return LLVMGetTypeKind(type) == LLVMIntegerTypeKind;
+}
+
+/* A rounding mode means nothing between integers, and LLVM 19's translator refuses it there. */
+static void
+drop_integer_rounding(LLVMModuleRef module, LLVMValueRef function)
+{
+   LLVMTypeRef type = LLVMGlobalGetValueType(function);
+   size_t size;
+   const char *mangled = LLVMGetValueName2(function, &size);
+   if (!LLVMIsDeclaration(function) || strncmp(mangled, "_Z", 2) != 0 ||
+       LLVMCountParams(function) != 1 || !is_integer(LLVMGetReturnType(type)) ||
+       !is_integer(LLVMTypeOf(LLVMGetParam(function, 0))))
+      return;
+
+   char *name;
+   const unsigned long length = strtoul(mangled + 2, &name, 10);
+   const int kept = (int)(length - strlen("_rte"));
+   if (strncmp(name, "convert_", strlen("convert_")) != 0 || length > strlen(name) ||
+       strstr(name, "_rt") != name + kept)
+      return;
+
+   char *plain = ralloc_asprintf(NULL, "_Z%d%.*s%s", kept, kept, name, name + length);
+   LLVMValueRef existing = LLVMGetNamedFunction(module, plain);
+   if (!existing)
+      LLVMSetValueName2(function, plain, strlen(plain));
+   else if (LLVMTypeOf(existing) == LLVMTypeOf(function))
+      LLVMReplaceAllUsesWith(function, existing);
+   ralloc_free(plain);
 }
 
 static void
@@ -144,6 +183,7 @@ module_prepare(LLVMModuleRef module, bool whole_program)
    for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f)) {
       set_linkage(f, whole_program);
       hide_overload(f);
+      drop_integer_rounding(module, f);
    }
 
    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();

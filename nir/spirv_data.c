@@ -25,8 +25,12 @@ static int64_t
 access_chain_value(const struct spirv_module *module, const uint32_t *w, bool has_element)
 {
    const uint32_t base = operand(module, w, 4);
-   const struct spirv_id *type =
-      spirv_pointee(module, spirv_type_of(module, spirv_id(module, base)->def));
+
+   /* Without indices the two types should be the same. But LLVM 19's translator steps through any
+    * variable in bytes without a cast, and only the result says so.
+    */
+   const uint32_t *typed = spirv_length(w) > 5 + has_element ? spirv_id(module, base)->def : w;
+   const struct spirv_id *type = spirv_pointee(module, spirv_type_of(module, typed));
    uint64_t offset = spirv_constant_value(module, base);
    unsigned i = 5;
 

@@ -176,5 +176,4 @@ static const nir_shader_compiler_options simd_nir_options = {
    .has_rotate32 = true,
    .support_16bit_alu = true,
    .max_unroll_iterations = 32,
-   IF_MESA_25(.lower_vector_cmp = true),
 };

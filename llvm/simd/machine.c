@@ -7,17 +7,25 @@
 #include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
 #include <llvm-c/Transforms/PassBuilder.h>
+#include <llvm/Config/llvm-config.h>
 
 #include "util/detect_arch.h"
 #include "widen_masks.h"
 
+/* Named in a pipeline, the pass would abort if one round leaves it more to do. */
+#if LLVM_VERSION_MAJOR >= 18
+#define INSTCOMBINE "instcombine<no-verify-fixpoint>"
+#else
+#define INSTCOMBINE "instcombine"
+#endif
+
 /* NIR has inlined and unrolled, and the emitter has vectorised. */
-static const char passes[] = "function(sroa,early-cse<memssa>,simplifycfg,instcombine,"
-                             "loop-mssa(licm),gvn,adce,simplifycfg,instcombine)";
+static const char passes[] = "function(sroa,early-cse<memssa>,simplifycfg," INSTCOMBINE ","
+                             "loop-mssa(licm),gvn,adce,simplifycfg," INSTCOMBINE ")";
 
 static const char loop_passes[] =
-   "function(loop-mssa(licm,loop-rotate,licm),loop(indvars),instcombine,"
-   "loop-vectorize,instcombine,simplifycfg,slp-vectorizer,instcombine)";
+   "function(loop-mssa(licm,loop-rotate,licm),loop(indvars)," INSTCOMBINE ","
+   "loop-vectorize," INSTCOMBINE ",simplifycfg,slp-vectorizer," INSTCOMBINE ")";
 
 static LLVMTargetMachineRef
 create_machine(enum simd_isa isa)

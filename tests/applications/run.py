@@ -182,6 +182,27 @@ def darktable() -> None:
     require(difference < 1e-3, f"the images differ by {difference:g}")
 
 
+def libreoffice() -> None:
+    x = numpy.arange(1, 2001)
+    Path("in.csv").write_text("".join(
+        f"{i},=SIN(A{i})*EXP(A{i}/1000)+POWER(A{i};2)\n" for i in x))
+    Path("user").mkdir()
+    Path("user/registrymodifications.xcu").write_text("""
+<oor:items xmlns:oor="http://openoffice.org/2001/registry">
+<item oor:path="/org.openoffice.Office.Common/Misc">
+<prop oor:name="UseOpenCL"><value>true</value></prop>
+<prop oor:name="OpenCLAllowList"><value><it>//Mesa//</it></value></prop>
+</item></oor:items>""")
+    output = run("soffice", f"-env:UserInstallation={Path.cwd().as_uri()}",
+                 "--headless", "--convert-to", "csv", "--outdir", "out",
+                 "in.csv", TREFOIL_DEBUG="perf")
+
+    require(re.search(r"(?m)^trefoil:.*_Sin_Exp_", output), output)
+    got = numpy.loadtxt("out/in.csv", delimiter=",")[:, 1]
+    want = numpy.sin(x) * numpy.exp(x / 1000) + x * x
+    require(numpy.allclose(got, want, rtol=1e-12), "a cell is wrong")
+
+
 def compile_test(compiler: str, name: str, *libraries: str) -> None:
     run(compiler, "-D_GNU_SOURCE", "-DCL_TARGET_OPENCL_VERSION=300", "-o",
         name, HERE / f"{name}.c", *libraries, "-lOpenCL", "-lm")
@@ -203,7 +224,8 @@ def mpi() -> None:
 
 
 APPLICATIONS: list[Callable[[], None]] = [
-    hashcat, clblast, pyopencl, opencv, ffmpeg, darktable, clfft, mpi]
+    hashcat, clblast, pyopencl, opencv, ffmpeg, darktable, libreoffice, clfft,
+    mpi]
 
 
 def main() -> int:

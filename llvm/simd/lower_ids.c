@@ -153,7 +153,7 @@ transpose_id(nir_builder *b, nir_intrinsic_instr *intr, UNUSED void *data)
 
    b->cursor = nir_after_instr(&intr->instr);
    nir_def *swapped = nir_swizzle(b, &intr->def, (unsigned[]){1, 0, 2}, 3);
-   nir_def_rewrite_uses_after(&intr->def, swapped, swapped->parent_instr);
+   nir_def_rewrite_uses_after_instr(&intr->def, swapped, nir_def_instr(swapped));
    return true;
 }
 

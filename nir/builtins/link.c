@@ -156,6 +156,7 @@ bool
 builtins_link(nir_shader *shader)
 {
    bool progress = builtins_lower_conversions(shader);
+   progress |= builtins_pair_sines(shader);
 
    /* What a body calls is declared at the end of the list, so one walk finds it all. */
    nir_foreach_function (function, shader) {

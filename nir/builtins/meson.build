@@ -44,5 +44,6 @@ files_trefoil_builtins = files(
   'inline.c',
   'link.c',
   'math.c',
+  'pair_sines.c',
   'pipe.c',
 ) + [trefoil_builtins_library, spirv_info_h, vtn_generator_ids_h]

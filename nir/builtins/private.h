@@ -50,6 +50,9 @@ nir_def *builtins_build_bit_reverse(nir_builder *b, nir_def *x);
 
 bool builtins_lower_conversions(nir_shader *shader);
 
+/* Makes one call of sincos() out of a sin() and a cos() of the same value in one block. */
+bool builtins_pair_sines(nir_shader *shader);
+
 enum group_scan {
    GROUP_REDUCE,
    GROUP_INCLUSIVE,

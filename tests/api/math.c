@@ -267,6 +267,33 @@ TEST(double_is_within_limits)
    check_cases(NUMBER_DOUBLE);
 }
 
+TEST(a_sine_beside_its_cosine)
+{
+   cl_kernel kernel = fixture_kernel(CL_SOURCE(kernel void k(global float4 * p) {
+                                        size_t i = get_global_id(0);
+                                        float2 x = p[i].xy;
+                                        p[i] = (float4)(cos(x), sin(x));
+                                     }),
+                                     NULL);
+
+   enum {
+      COUNT = 4 * 300
+   };
+   float in[COUNT], out[COUNT];
+   for (unsigned i = 0; i < COUNT; i++)
+      in[i] = ldexpf((float)(test_random() % 2001) - 1000, (int)(test_random() % 40) - 15);
+
+   cl_mem buffer = fixture_buffer(sizeof(in), in);
+   SET_ARG(kernel, 0, buffer);
+   fixture_launch(kernel, COUNT / 4, 0);
+   fixture_read(buffer, out, sizeof(out));
+
+   for (unsigned i = 0; i < COUNT; i++) {
+      const double x = in[i & ~2u], want = i & 2 ? sin(x) : cos(x);
+      CHECK_MSG(fabs(out[i] - want) <= 4 * 0x1p-23 * fabs(want), "%a gives %a", x, out[i]);
+   }
+}
+
 TEST(fast_forms_are_close)
 {
    static const struct math_case fast[] = {

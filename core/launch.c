@@ -33,7 +33,7 @@ add_buffer(struct hard_event *command, struct memory *buffer, bool written, uint
 
    add_binding(command, BINDING_BUFFER, writes ? MEMORY_READ_WRITE : MEMORY_READ, slot)->memory =
       buffer;
-   launch->largest_object = MAX2(launch->largest_object, buffer->size);
+   launch->reach.largest_object = MAX2(launch->reach.largest_object, buffer->size);
 }
 
 static cl_int
@@ -45,7 +45,7 @@ add_image(struct hard_event *command, const struct arg_info *info, struct memory
       (reads ? PIPE_IMAGE_ACCESS_READ : 0) | (writes ? PIPE_IMAGE_ACCESS_WRITE : 0);
 
    struct launch *launch = hard_event_payload(command);
-   launch->largest_object = MAX2(launch->largest_object, image->size);
+   launch->reach.largest_object = MAX2(launch->reach.largest_object, image->size);
 
    hard_event_hold(command, &image->base);
    add_binding(command, writes ? BINDING_IMAGE : BINDING_TEXTURE, access, NO_SLOT)->memory = image;
@@ -80,12 +80,16 @@ add_pointer(struct hard_event *command, const struct arg_info *info, const struc
    if (use == ARG_UNUSED)
       return;
 
+   /* Such a pointer has no binding that tells where it points. */
+   if (arg->is_svm || arg->is_device_address)
+      launch->reach.disjoint_arguments = false;
+
    if (arg->memory) {
       hard_event_hold(command, &arg->memory->base);
       add_buffer(command, arg->memory, use == ARG_WRITTEN || launch->code->binary.needs->enqueues,
                  arg->is_device_address ? NO_SLOT : info->offset);
    } else {
-      launch->largest_object = MAX2(launch->largest_object, arg->size);
+      launch->reach.largest_object = MAX2(launch->reach.largest_object, arg->size);
    }
 }
 
@@ -176,7 +180,7 @@ launch_create(struct queue *queue, cl_command_type type, const struct kernel *ke
       .queue = queue,
       .code = code,
       .bindings = (struct binding *)&launch->input[input_size],
-      .largest_object = needs->follows_pointers ? UINT64_MAX : 0,
+      .reach = {needs->follows_pointers ? UINT64_MAX : 0, !needs->follows_pointers},
    };
    memcpy(launch->input, kernel->input, input_size);
    grid_describe(grid, (struct hidden_args *)launch->input);

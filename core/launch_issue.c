@@ -132,6 +132,40 @@ acquire_buffers(struct channel *channel, struct launch *launch)
    return CL_SUCCESS;
 }
 
+static bool
+has_address(const struct binding *binding)
+{
+   return binding->kind == BINDING_BUFFER && binding->slot != NO_SLOT;
+}
+
+static uint64_t
+read_address(const struct launch *launch, const struct binding *binding)
+{
+   uint64_t address;
+   memcpy(&address, &launch->input[binding->slot], sizeof(address));
+   return address;
+}
+
+/* By address, since different buffers may share the application's memory. */
+static bool
+written_buffer_overlaps_another(const struct launch *launch)
+{
+   const struct binding *end = launch->bindings + launch->num_bindings;
+
+   for (const struct binding *a = launch->bindings; a < end; a++) {
+      if (!has_address(a) || a->access == MEMORY_READ)
+         continue;
+
+      for (const struct binding *b = launch->bindings; b < end; b++) {
+         if (b != a && has_address(b) &&
+             read_address(launch, a) < read_address(launch, b) + b->memory->size &&
+             read_address(launch, b) < read_address(launch, a) + a->memory->size)
+            return true;
+      }
+   }
+   return false;
+}
+
 static cl_int
 run_grid(struct channel *channel, struct launch *launch)
 {
@@ -143,8 +177,11 @@ run_grid(struct channel *channel, struct launch *launch)
       pipe->set_global_binding(pipe, 0, state->num_globals, state->resources, state->handles);
    for (unsigned i = 0; i < state->num_globals; i++)
       write_address(launch, state->slots[i].slot, state->slots[i].address + state->slots[i].offset);
-   if (device->caps.limit_object_size)
-      device->caps.limit_object_size(pipe, launch->largest_object);
+   if (device->caps.limit_reach) {
+      struct launch_reach reach = launch->reach;
+      reach.disjoint_arguments &= !written_buffer_overlaps_another(launch);
+      device->caps.limit_reach(pipe, reach);
+   }
 
    struct hidden_args *hidden = (struct hidden_args *)launch->input;
    struct pipe_grid_info part = {.variable_shared_mem = launch->variable_local_size};

@@ -38,7 +38,8 @@ struct launch {
    uint32_t num_bindings;
    bool has_images;
    uint32_t variable_local_size;
-   uint64_t largest_object;
+   /* As far as is known before the buffers have addresses. */
+   struct launch_reach reach;
 
    /* From issue until retirement. */
    struct printf_buffer *printf_buffer;

@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "util/launch_reach.h"
+
 struct pipe_context;
 struct pipe_screen;
 
@@ -47,8 +49,8 @@ struct screen {
    /* The conformance tests pass with the device reporting OpenCL 3.1. */
    bool passes_opencl_3_1;
 
-   /* Optional: bounds the size of any one object that the next launches reach. */
-   void (*limit_object_size)(struct pipe_context *pipe, uint64_t size);
+   /* Optional: holds for the next launches. */
+   void (*limit_reach)(struct pipe_context *pipe, struct launch_reach reach);
 
    /* Optional: makes a context that runs on a range of the compute units alone. */
    struct pipe_context *(*create_partial_context)(struct pipe_screen *screen, unsigned first_unit,

@@ -25,6 +25,7 @@ make_cache_key(const struct simd_request *request, const struct cpu_variant *var
    struct cache_hasher hasher;
    cache_hasher_init(&hasher, "cpu code");
    cache_hasher_add(&hasher, request, sizeof(*request));
+   cache_hasher_add(&hasher, &variant->key.factors, sizeof(variant->key.factors));
    cache_hasher_add(&hasher, &variant->image_key, sizeof(variant->image_key));
    cache_hasher_add(&hasher, shader->nir, shader->nir_size);
    return cache_hasher_finish(&hasher);
@@ -33,7 +34,7 @@ make_cache_key(const struct simd_request *request, const struct cpu_variant *var
 static void
 write_nir(struct blob *blob, const struct cpu_variant *variant, const struct cpu_shader *shader)
 {
-   if (!cpu_shader_uses_images(shader)) {
+   if (!cpu_shader_uses_images(shader) && !cpu_factors_are_folded(&variant->key.factors)) {
       blob_write_bytes(blob, shader->nir, shader->nir_size);
       return;
    }
@@ -41,7 +42,9 @@ write_nir(struct blob *blob, const struct cpu_variant *variant, const struct cpu
    struct blob_reader reader;
    blob_reader_init(&reader, shader->nir, shader->nir_size);
    nir_shader *nir = nir_deserialize(NULL, &simd_nir_options, &reader);
-   NIR_PASS(_, nir, cpu_nir_lower_images, &variant->image_key);
+   NIR_PASS(_, nir, cpu_nir_fold_factors, &shader->factors, &variant->key.factors);
+   if (cpu_shader_uses_images(shader))
+      NIR_PASS(_, nir, cpu_nir_lower_images, &variant->image_key);
    nir_serialize(blob, nir, false);
    ralloc_free(nir);
 }
@@ -97,7 +100,7 @@ static bool
 fetch_code(struct cpu_variant *variant, const struct cpu_shader *shader, struct helper_reply *reply)
 {
    const struct simd_request request = {
-      .key = variant->key,
+      .key = variant->key.simd,
       .isa = cpu_host_get()->isa,
       .debug = (debug_enabled(DEBUG_NIR) ? SIMD_DEBUG_NIR : 0) |
                (debug_enabled(DEBUG_LLVM) ? SIMD_DEBUG_IR : 0) |
@@ -142,7 +145,9 @@ cpu_variant_load(struct cpu_variant *variant, const struct cpu_shader *shader,
 }
 
 void
-cpu_variant_unload(struct cpu_variant *variant)
+cpu_variant_destroy(struct cpu_variant *variant)
 {
-   munmap(variant->image, variant->code.image_size);
+   if (variant)
+      munmap(variant->image, variant->code.image_size);
+   free(variant);
 }

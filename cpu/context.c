@@ -130,7 +130,7 @@ cpu_context_create_partial(struct pipe_screen *screen, unsigned first_unit, unsi
    cpu_context_init_transfer_functions(pipe);
 
    context->num_seats = num_units;
-   context->huge_objects = true;
+   context->reach.largest_object = UINT64_MAX;
    context->stream = cpu_stream_create(num_units);
    context->arguments = align_malloc(CPU_MAX_ARGUMENTS_SIZE, SIMD_ALIGNMENT);
    if (!context->stream || !context->arguments) {
@@ -150,7 +150,7 @@ cpu_context_create(struct pipe_screen *screen, void *priv, unsigned flags)
 }
 
 void
-cpu_context_limit_object_size(struct pipe_context *pipe, uint64_t size)
+cpu_context_limit_reach(struct pipe_context *pipe, struct launch_reach reach)
 {
-   cpu_context(pipe)->huge_objects = size > INT32_MAX;
+   cpu_context(pipe)->reach = reach;
 }

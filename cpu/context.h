@@ -5,6 +5,7 @@
 
 #include "pipe/p_context.h"
 #include "pipe/p_state.h"
+#include "util/launch_reach.h"
 #include "util/u_debug.h"
 #include "util/u_dynarray.h"
 
@@ -29,7 +30,7 @@ struct cpu_context {
 
    struct cpu_shader *shader;
    struct cpu_arena *arena;
-   bool huge_objects;
+   struct launch_reach reach;
 
    /* A copy of constant buffer 0, with room for CPU_MAX_ARGUMENTS_SIZE. */
    void *arguments;

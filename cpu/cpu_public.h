@@ -3,7 +3,7 @@
 #ifndef CPU_PUBLIC_H
 #define CPU_PUBLIC_H
 
-#include <stdint.h>
+#include "util/launch_reach.h"
 
 struct pipe_context;
 struct pipe_screen;
@@ -21,9 +21,7 @@ struct pipe_screen *cpu_screen_create(void);
 struct pipe_context *cpu_context_create_partial(struct pipe_screen *screen, unsigned first_unit,
                                                 unsigned num_units);
 
-/* Promises that later launches reach no object larger than this, which allows 32-bit offsets. A
- * context starts with UINT64_MAX.
- */
-void cpu_context_limit_object_size(struct pipe_context *pipe, uint64_t size);
+/* Holds for later launches, and allows faster code. A context starts with no promise. */
+void cpu_context_limit_reach(struct pipe_context *pipe, struct launch_reach reach);
 
 #endif

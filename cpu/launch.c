@@ -22,6 +22,10 @@
 /* Keeps one seat's memory clear of the next one's prefetches, and of its kernel's small overruns. */
 #define SEAT_PADDING 4096
 
+/* A side's turn is long beside the clock's cost, and short beside the launch. */
+#define RACE_PIECE_GRAINS 16
+#define RACE_MIN_PIECES   16
+
 /* Each seat's shared memory and workspace. Made before the launch, which can then not fail. */
 struct cpu_arena {
    struct pipe_reference reference;
@@ -33,6 +37,9 @@ struct launch_job {
    struct cpu_job base;
    struct simd_launch launch;
    struct cpu_variant *variant;
+   /* The variant and its rival, if the launch is part of their race; else the leader twice. */
+   const struct cpu_variant *runners[2];
+   unsigned race_launch;
    struct cpu_arena *arena;
    size_t shared_size;
    uint32_t tile_groups, tiles_per_row, longest_run;
@@ -86,9 +93,8 @@ reserve_arena(struct cpu_context *context, uint64_t needed)
 }
 
 static void
-run_tiles(struct cpu_job *base, unsigned seat, uint64_t begin, uint64_t end)
+run_tiles(const struct launch_job *job, unsigned side, unsigned seat, uint64_t begin, uint64_t end)
 {
-   const struct launch_job *job = (struct launch_job *)base;
    const uint32_t *grid = job->launch.grid;
    uint8_t *shared = job->arena->data + seat * job->arena->seat_size;
 
@@ -103,9 +109,9 @@ run_tiles(struct cpu_job *base, unsigned seat, uint64_t begin, uint64_t end)
    float_state_enter(&saved);
    while (begin < end) {
       uint32_t count = MIN3(end - begin, job->tiles_per_row - tile, job->longest_run);
-      job->variant->function(&job->launch, shared + job->shared_size, shared,
-                             tile * job->tile_groups,
-                             MIN2((tile + count) * job->tile_groups, grid[0]), y, z);
+      job->runners[side]->function(&job->launch, shared + job->shared_size, shared,
+                                   tile * job->tile_groups,
+                                   MIN2((tile + count) * job->tile_groups, grid[0]), y, z);
       begin += count;
       tile += count;
       if (tile < job->tiles_per_row)
@@ -118,6 +124,38 @@ run_tiles(struct cpu_job *base, unsigned seat, uint64_t begin, uint64_t end)
       }
    }
    float_state_leave(&saved);
+}
+
+/* Returns how far it came before the race ended. */
+static uint64_t
+race_tiles(const struct launch_job *job, unsigned seat, uint64_t begin, uint64_t end)
+{
+   struct cpu_race *race = &job->variant->race;
+   uint64_t length = job->base.grain * RACE_PIECE_GRAINS;
+   length = CLAMP(job->base.num_items / RACE_MIN_PIECES, 1, length);
+
+   while (begin < end && race->under_way) {
+      unsigned side = cpu_race_side(begin / length, job->race_launch);
+      uint64_t count = MIN2(end - begin, length - begin % length), start = cpu_race_clock();
+
+      run_tiles(job, side, seat, begin, begin + count);
+      cpu_race_record(race, side, count, cpu_race_clock() - start);
+      begin += count;
+   }
+   return begin;
+}
+
+static void
+run_launch(struct cpu_job *base, unsigned seat, uint64_t begin, uint64_t end)
+{
+   const struct launch_job *job = (struct launch_job *)base;
+
+   if (job->runners[0] == job->runners[1]) {
+      run_tiles(job, 0, seat, begin, end);
+   } else {
+      begin = race_tiles(job, seat, begin, end);
+      run_tiles(job, job->variant->race.leader, seat, begin, end);
+   }
 }
 
 static void
@@ -138,6 +176,7 @@ finish_launch(struct cpu_job *base)
 {
    struct launch_job *job = (struct launch_job *)base;
    record_time(job, base->busy_ns);
+   job->variant->race.busy_ns += base->busy_ns;
    if (job->signature && base->busy_ns < CPU_BRIEF_NS)
       *brief_launch_slot(job) = job->signature;
 
@@ -220,8 +259,9 @@ submit(struct cpu_context *context, const struct launch_job *draft,
 static void
 divide_grid(struct launch_job *job, const struct pipe_grid_info *info)
 {
-   const struct simd_code *code = &job->variant->code;
-
+   /* Tiles that suit the wider runner suit both. */
+   const bool second_is_wider = job->runners[1]->code.width > job->runners[0]->code.width;
+   const struct simd_code *code = &job->runners[second_is_wider]->code;
    uint32_t *block = job->launch.block, *grid = job->launch.grid;
 
    job->num_work_items = 1;
@@ -281,7 +321,7 @@ schedule(struct cpu_context *context, struct launch_job *job, const struct bound
       /* Reading the clock costs more than the smallest launches do. */
       bool timed = job->base.num_items > 1 && expected_ns >= CPU_GRAIN_NS;
       int64_t start = timed ? os_time_get_nano() : 0;
-      run_tiles(&job->base, 0, 0, job->base.num_items);
+      run_tiles(job, 0, 0, 0, job->base.num_items);
       if (timed)
          record_time(job, os_time_get_nano() - start);
       return true;
@@ -292,6 +332,24 @@ schedule(struct cpu_context *context, struct launch_job *job, const struct bound
                   MIN2(CPU_GRAIN_NS / (expected_ns + 1), 0.25 / context->num_seats);
    job->base.grain = MAX2((uint64_t)grain, 1);
    return submit(context, job, images);
+}
+
+static void
+choose_runners(struct launch_job *job, struct cpu_shader *shader)
+{
+   struct cpu_variant *variant = job->variant;
+   struct cpu_race *race = &variant->race;
+
+   if (variant->code.has_rival && cpu_race_is_due(race))
+      cpu_variant_start_race(variant, shader);
+
+   if (race->under_way) {
+      job->runners[0] = variant;
+      job->runners[1] = variant->rival;
+      job->race_launch = race->launches++;
+   } else {
+      job->runners[0] = job->runners[1] = race->leader ? variant->rival : variant;
+   }
 }
 
 void
@@ -307,13 +365,18 @@ cpu_launch_grid(struct pipe_context *pipe, const struct pipe_grid_info *info)
    if (uses_images)
       describe_images(context, &images);
 
-   struct cpu_variant *variant = cpu_shader_get_variant(
-      shader, info, context->huge_objects, uses_images ? &images.key : NULL, &pipe->debug);
-   if (!variant)
+   struct launch_job job = {
+      .base = {.run = run_launch, .finish = finish_launch},
+      .launch.ubos = {context->arguments, images.descriptors},
+      .variant = cpu_context_get_variant(context, info, uses_images ? &images.key : NULL),
+      .shared_size = align(shader->shared_size + info->variable_shared_mem, SIMD_ALIGNMENT),
+   };
+   if (!job.variant)
       return;
 
-   size_t shared_size = align(shader->shared_size + info->variable_shared_mem, SIMD_ALIGNMENT);
-   uint64_t seat_size = shared_size + variant->code.workspace_size;
+   choose_runners(&job, shader);
+   uint64_t seat_size = job.shared_size + MAX2(job.runners[0]->code.workspace_size,
+                                               job.runners[1]->code.workspace_size);
    if (context->globals_incomplete || !reserve_arena(context, seat_size)) {
       context->globals_incomplete = false;
       util_debug_message(&pipe->debug, OUT_OF_MEMORY,
@@ -322,13 +385,7 @@ cpu_launch_grid(struct pipe_context *pipe, const struct pipe_grid_info *info)
       return;
    }
 
-   struct launch_job job = {
-      .base = {.run = run_tiles, .finish = finish_launch},
-      .launch.ubos = {context->arguments, images.descriptors},
-      .variant = variant,
-      .arena = context->arena,
-      .shared_size = shared_size,
-   };
+   job.arena = context->arena;
    divide_grid(&job, info);
    if (!schedule(context, &job, &images))
       util_debug_message(&pipe->debug, OUT_OF_MEMORY, "no memory to queue a launch");

@@ -5,6 +5,7 @@ files_trefoil_cpu = files(
   'cgroup.c',
   'code.c',
   'context.c',
+  'factors.c',
   'host.c',
   'image.c',
   'image_lower.c',
@@ -13,10 +14,12 @@ files_trefoil_cpu = files(
   'loop_inputs.c',
   'pool.c',
   'query.c',
+  'race.c',
   'resource.c',
   'screen.c',
   'shader.c',
   'transfer.c',
+  'variant.c',
 )
 
 libtrefoil_cpu = static_library(

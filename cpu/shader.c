@@ -1,15 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Compute states, and the choice of a variant for a launch. */
+/* Compute states. */
 
 #include "shader.h"
 #include "compiler/nir/nir_serialize.h"
 #include "context.h"
 #include "host.h"
 #include "util/u_inlines.h"
-
-/* Past this many variants for particular group sizes, further sizes share a generic one. */
-#define MAX_SIZED_VARIANTS 12
 
 static void
 scan_nir(struct cpu_shader *shader, nir_shader *nir)
@@ -31,6 +28,7 @@ scan_nir(struct cpu_shader *shader, nir_shader *nir)
       }
    }
    shader->loop_inputs = cpu_find_loop_inputs(nir);
+   shader->factors = cpu_find_factors(nir);
    shader->traits = simd_traits_of(nir);
 }
 
@@ -68,8 +66,8 @@ cpu_shader_release(struct cpu_shader *shader)
 
    for (struct cpu_variant *variant = shader->variants, *next; variant; variant = next) {
       next = variant->next;
-      cpu_variant_unload(variant);
-      free(variant);
+      cpu_variant_destroy(variant->rival);
+      cpu_variant_destroy(variant);
    }
    simple_mtx_destroy(&shader->lock);
    free(shader->nir);
@@ -116,119 +114,4 @@ cpu_context_init_shader_functions(struct pipe_context *pipe)
    pipe->delete_compute_state = delete_compute_state;
    pipe->get_compute_state_info = get_compute_state_info;
    pipe->get_compute_state_subgroup_size = get_compute_state_subgroup_size;
-}
-
-static enum simd_extent
-classify_extent(const struct pipe_grid_info *info, unsigned axis, uint64_t items_per_thread)
-{
-   uint64_t length = (uint64_t)info->block[axis] * info->grid[axis];
-   uint64_t offered = MIN2(length, items_per_thread);
-   uint64_t lanes = simd_isa_lanes(cpu_host_get()->isa);
-
-   if (offered <= 2)
-      return SIMD_EXTENT_SINGLE;
-   if (offered <= lanes)
-      return SIMD_EXTENT_SHORT;
-   if (offered < 4 * lanes)
-      return SIMD_EXTENT_MEDIUM;
-   return axis == 0 && length % SIMD_MAX_GANG == 0 ? SIMD_EXTENT_WHOLE : SIMD_EXTENT_LONG;
-}
-
-static struct simd_key
-make_key(const struct cpu_shader *shader, const struct pipe_grid_info *info, bool huge_objects)
-{
-   struct simd_key key = {.extents[1] = SIMD_EXTENT_SINGLE, .huge_objects = huge_objects};
-   bool cooperates = simd_items_cooperate(shader->traits);
-
-   for (unsigned i = 0; (cooperates || shader->traits.reads_group_ids) && i < 3; i++)
-      key.block[i] = info->block[i];
-
-   if (cooperates) {
-      key.extents[1] = info->block[1] > 1 ? SIMD_EXTENT_LONG : SIMD_EXTENT_SINGLE;
-      return key;
-   }
-
-   /* A few items with long loops should not all go to one thread. */
-   uint64_t share = UINT64_MAX;
-   if (shader->has_loops) {
-      double items = 1;
-      for (unsigned i = 0; i < 3; i++)
-         items *= (double)info->block[i] * info->grid[i];
-      share = (uint64_t)MIN2(items / cpu_host_get()->num_units, UINT32_MAX);
-   }
-
-   key.extents[0] = classify_extent(info, 0, share);
-   if (shader->traits.reads_y && classify_extent(info, 1, share) == SIMD_EXTENT_LONG)
-      key.extents[1] = SIMD_EXTENT_LONG;
-   return key;
-}
-
-static struct cpu_variant *
-find_variant(struct cpu_shader *shader, const struct simd_key *key,
-             const struct cpu_image_key *image_key)
-{
-   struct cpu_variant *variant = atomic_load_explicit(&shader->variants, memory_order_acquire);
-   for (; variant; variant = variant->next) {
-      if (memcmp(&variant->key, key, sizeof(*key)) == 0 &&
-          (!image_key || memcmp(&variant->image_key, image_key, sizeof(*image_key)) == 0))
-         break;
-   }
-   return variant;
-}
-
-static uint64_t
-guess_item_ps(const struct simd_code *code)
-{
-   /* An instruction in each cycle, and some memory traffic for each work-item. */
-   return 300 * (uint64_t)code->cost / code->width + 250;
-}
-
-static struct cpu_variant *
-add_variant(struct cpu_shader *shader, const struct simd_key *key,
-            const struct cpu_image_key *image_key, struct util_debug_callback *debug)
-{
-   struct cpu_variant *variant = calloc(1, sizeof(*variant));
-   if (!variant) {
-      util_debug_message(debug, OUT_OF_MEMORY, "no memory for the kernel's code");
-      return NULL;
-   }
-
-   variant->key = *key;
-   if (image_key)
-      variant->image_key = *image_key;
-   if (!cpu_variant_load(variant, shader, debug)) {
-      free(variant);
-      return NULL;
-   }
-
-   util_debug_message(debug, SHADER_INFO, "SIMD width %u, %u gathers", variant->code.width,
-                      variant->code.num_gathers);
-   variant->item_ps = guess_item_ps(&variant->code);
-   variant->next = shader->variants;
-   shader->variants = variant;
-   shader->num_sized_variants += key->block[0] != 0;
-   return variant;
-}
-
-struct cpu_variant *
-cpu_shader_get_variant(struct cpu_shader *shader, const struct pipe_grid_info *info,
-                       bool huge_objects, const struct cpu_image_key *image_key,
-                       struct util_debug_callback *debug)
-{
-   struct simd_key key = make_key(shader, info, huge_objects);
-   struct cpu_variant *variant = find_variant(shader, &key, image_key);
-   if (!variant && shader->num_sized_variants >= MAX_SIZED_VARIANTS) {
-      key.block[0] = 0;
-      key.block[1] = key.block[2] = info->block[1] * info->block[2] == 1;
-      variant = find_variant(shader, &key, image_key);
-   }
-   if (likely(variant))
-      return variant;
-
-   simple_mtx_lock(&shader->lock);
-   variant = find_variant(shader, &key, image_key);
-   if (!variant)
-      variant = add_variant(shader, &key, image_key, debug);
-   simple_mtx_unlock(&shader->lock);
-   return variant;
 }

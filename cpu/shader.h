@@ -11,15 +11,25 @@
 #include "llvm/simd/abi.h"
 #include "llvm/simd/traits.h"
 
+#include "factors.h"
 #include "image.h"
 #include "loop_inputs.h"
+#include "race.h"
 
 #define CPU_NUM_BRIEF_LAUNCHES 64
+
+struct cpu_context;
+
+/* Has no unnamed bytes. */
+struct cpu_variant_key {
+   struct simd_key simd;
+   struct cpu_factor_key factors;
+};
 
 /* A shader's machine code for one key. Lives as long as the shader. */
 struct cpu_variant {
    struct cpu_variant *next;
-   struct simd_key key;
+   struct cpu_variant_key key;
 
    struct simd_code code;
    void *image;
@@ -30,6 +40,10 @@ struct cpu_variant {
 
    /* Of a kernel with loops: a hash table of the signatures of launches that were brief. */
    _Atomic uint64_t brief_launches[CPU_NUM_BRIEF_LAUNCHES];
+
+   /* From the first race on, if code.has_rival. */
+   _Atomic(struct cpu_variant *) rival;
+   struct cpu_race race;
 
    struct cpu_image_key image_key;
 };
@@ -49,11 +63,12 @@ struct cpu_shader {
    bool has_loops;
 
    struct cpu_loop_inputs loop_inputs;
+   struct cpu_factors factors;
 
    /* Only ever prepended to, with the lock held. */
    _Atomic(struct cpu_variant *) variants;
    simple_mtx_t lock;
-   atomic_uint num_sized_variants;
+   atomic_uint num_special_variants;
 };
 
 static inline bool
@@ -64,17 +79,19 @@ cpu_shader_uses_images(const struct cpu_shader *shader)
 
 void cpu_shader_release(struct cpu_shader *shader);
 
-/* Finds or compiles code for a launch. image_key is NULL unless the shader uses images. A failure
- * is told to `debug`.
+/* Finds or compiles code for a launch of the bound shader. image_key is NULL unless that uses
+ * images. A failure is told to the context's debug callback.
  */
-struct cpu_variant *cpu_shader_get_variant(struct cpu_shader *shader,
-                                           const struct pipe_grid_info *info, bool huge_objects,
-                                           const struct cpu_image_key *image_key,
-                                           struct util_debug_callback *debug);
+struct cpu_variant *cpu_context_get_variant(struct cpu_context *context,
+                                            const struct pipe_grid_info *info,
+                                            const struct cpu_image_key *image_key);
+
+/* Compiles the variant's rival, if this is the first race. Without it, the variant just stays. */
+void cpu_variant_start_race(struct cpu_variant *variant, struct cpu_shader *shader);
 
 /* Fills in the code of a variant that has its keys, from the disk cache or the compiler. */
 bool cpu_variant_load(struct cpu_variant *variant, const struct cpu_shader *shader,
                       struct util_debug_callback *debug);
-void cpu_variant_unload(struct cpu_variant *variant);
+void cpu_variant_destroy(struct cpu_variant *variant);
 
 #endif

@@ -35,7 +35,7 @@ open_cpu(struct screen *screen)
       .float_atomics = true,
       .reports_launches = true,
       .create_partial_context = cpu_context_create_partial,
-      .limit_object_size = cpu_context_limit_object_size,
+      .limit_reach = cpu_context_limit_reach,
    };
    return screen->pipe != NULL;
 }

@@ -62,8 +62,14 @@ struct simd_key {
     * Otherwise offsets within an object are computed in 32 bits.
     */
    bool huge_objects;
+   /* What the kernel writes through one pointer argument, it reaches through no other. */
+   bool disjoint_arguments;
+
+   /* Asks for the kernel's other form: see simd_code.has_rival. */
+   bool is_rival;
+
    /* Keys and requests are hashed, so they have no unnamed bytes. */
-   uint8_t padding[3];
+   uint8_t padding;
 };
 
 enum simd_debug {
@@ -114,6 +120,11 @@ struct simd_code {
 
    /* Whether x and y have changed places, in struct simd_launch and in the call. */
    bool transposed;
+
+   /* Whether the kernel has another form, with one lane if this has many and the other way round,
+    * that may well be faster. Both take the same calls and give the same results.
+    */
+   bool has_rival;
 
    /* The most work-items in x that one call should cover, unless that is a single group. */
    uint32_t longest_run;

@@ -5,6 +5,9 @@
 /* Beyond this many elements between lanes, most of a vector would be wasted. */
 #define MAX_DENSE_STRIDE 4
 
+/* Bytes are slow to move one by one, so more may be wasted. */
+#define MAX_DENSE_BYTES 8
+
 static bool
 classify(struct access *access, nir_intrinsic_op op)
 {
@@ -53,7 +56,8 @@ is_dense(const struct access *access, int64_t stride)
    if (step == access->components || (step == -1 && access->components == 1))
       return true;
    return step > 0 && step >= access->components &&
-          step <= MAX2(MAX_DENSE_STRIDE, util_next_power_of_two(access->components));
+          step <= MAX3(MAX_DENSE_STRIDE, MAX_DENSE_BYTES / bytes,
+                       util_next_power_of_two(access->components));
 }
 
 static void

@@ -32,13 +32,6 @@ is_contiguous(const struct access *access)
           access->shape.lane_stride == (int64_t)access->components * access->element_bytes;
 }
 
-/* These have code of their own for one register of lanes. */
-static bool
-works_on_any_length(nir_op op)
-{
-   return op != nir_op_frsq && op != nir_op_ldexp;
-}
-
 enum bundle_kind
 bundle_classify(const struct shapes *shapes, const struct bundle *bundle)
 {
@@ -47,7 +40,7 @@ bundle_classify(const struct shapes *shapes, const struct bundle *bundle)
    bool pattern = true, repeated = true;
    bool loaded = access_init(&load, shapes, nir_def_instr(first.def)) && is_contiguous(&load) &&
                  load.components == bundle->size;
-   bool computed = nir_scalar_is_alu(first) && works_on_any_length(nir_scalar_alu_op(first));
+   bool computed = nir_scalar_is_alu(first);
 
    for (unsigned c = 0; c < bundle->size; c++) {
       nir_scalar member = bundle->members[c];

@@ -6,6 +6,7 @@
 
 #include "access.h"
 #include "ir.h"
+#include "origins.h"
 #include "stretches.h"
 
 /* Lanes that are switched off load from and store to the start of the workspace. */
@@ -65,6 +66,7 @@ struct emitter {
    nir_shader *nir;
    const struct gang *gang;
    const struct shapes *shapes;
+   const struct origins *origins;
    const struct stretches *stretches;
    struct def *defs;
    /* Of struct loaded_records, by their first component. */
@@ -158,6 +160,13 @@ void emit_body(struct emitter *e, nir_function_impl *impl);
 LLVMValueRef active_lanes(struct emitter *e, unsigned slice);
 LLVMValueRef active_lanes_or_all(struct emitter *e, unsigned slice);
 LLVMValueRef any_in_gang(struct emitter *e);
+
+/* Of a masked branch. The second side merges the phis, and costs nothing when it is skipped. */
+static inline bool
+else_goes_first(nir_if *nif)
+{
+   return nir_cf_list_is_empty_block(&nif->else_list);
+}
 
 /* Then even uniform code must check that some lane runs. */
 static inline bool

@@ -247,6 +247,19 @@ emit_op(struct emitter *e, nir_op op, bool exact, unsigned bits, const LLVMValue
                                                     : ir_as_int(ir, result);
 }
 
+/* Of integers, LLVM would not know `a < b ? a : b` for one instruction. */
+static bool
+selects_compared_float(const nir_alu_instr *alu)
+{
+   if (alu->op != nir_op_bcsel || alu->def.bit_size < 32)
+      return false;
+
+   nir_scalar condition = alu_scalar(alu, 0);
+   return nir_scalar_is_alu(condition) && nir_scalar_alu_op(condition) == nir_op_flt &&
+          (nir_scalar_equal(nir_scalar_chase_alu_src(condition, 0), alu_scalar(alu, 2)) ||
+           nir_scalar_equal(nir_scalar_chase_alu_src(condition, 1), alu_scalar(alu, 2)));
+}
+
 LLVMValueRef
 emit_alu(struct emitter *e, nir_alu_instr *alu, unsigned part)
 {
@@ -255,12 +268,8 @@ emit_alu(struct emitter *e, nir_alu_instr *alu, unsigned part)
 
    for (unsigned i = 0; i < nir_op_infos[alu->op].num_inputs; i++)
       operands[i] = value_as(e, alu_scalar(alu, i), part, shape);
-   /* A scalar sum waits less for an addition than for a fused operation. */
-   if (alu->op == nir_op_ffma && !nir_alu_instr_is_exact(alu) && gang_is_solo(e->gang) &&
-       alu->def.bit_size > 16 &&
-       nir_def_instr(alu_scalar(alu, 2).def)->type == nir_instr_type_phi) {
-      operands[1] = emit_op(e, nir_op_fmul, false, alu->def.bit_size, operands);
-      return emit_op(e, nir_op_fadd, false, alu->def.bit_size, operands + 1);
-   }
+
+   for (unsigned i = 1; i < 3 && selects_compared_float(alu); i++)
+      operands[i] = ir_as_float(&e->ir, operands[i]);
    return emit_op(e, alu->op, nir_alu_instr_is_exact(alu), alu->def.bit_size, operands);
 }

@@ -158,12 +158,16 @@ is_worth_skipping(struct exec_list *list)
 }
 
 static void
-emit_masked_side(struct emitter *e, struct exec_list *list, struct mask *mask, bool group_wide)
+emit_masked_side(struct emitter *e, nir_if *nif, struct exec_list *list, struct mask *mask,
+                 bool group_wide)
 {
+   /* The built-ins keep a branch only round their rare cases. */
+   bool is_rare = nif->control == nir_selection_control_dont_flatten;
    e->mask = mask;
 
    if (is_worth_skipping(list)) {
-      struct ir_if branch = ir_begin_if(&e->ir, any_active(e, group_wide));
+      struct ir_if branch =
+         (is_rare ? ir_begin_unlikely_if : ir_begin_if)(&e->ir, any_active(e, group_wide));
       emit_list(e, list);
       reach_level(e, group_wide);
       ir_end_if(&e->ir, &branch);
@@ -189,8 +193,11 @@ emit_both_sides(struct emitter *e, nir_if *nif, bool group_wide)
       variable_write(e, &not_taken.lanes, s, ir_and(ir, lanes, ir_not(ir, condition)));
    }
 
-   emit_masked_side(e, &nif->then_list, &taken, group_wide);
-   emit_masked_side(e, &nif->else_list, &not_taken, group_wide);
+   if (else_goes_first(nif))
+      emit_masked_side(e, nif, &nif->else_list, &not_taken, group_wide);
+   emit_masked_side(e, nif, &nif->then_list, &taken, group_wide);
+   if (!else_goes_first(nif))
+      emit_masked_side(e, nif, &nif->else_list, &not_taken, group_wide);
 }
 
 static void

@@ -18,15 +18,33 @@ emit_fma(struct ir *ir, bool exact, unsigned bits, const LLVMValueRef *src)
    return ir_math(ir, "llvm.fmuladd", wide[0], wide[1], wide[2]);
 }
 
-static bool
-is_full_avx512_vector(struct emitter *e, LLVMValueRef value)
+typedef LLVMValueRef (*register_op)(struct ir *ir, LLVMValueRef a, LLVMValueRef b);
+
+/* AVX-512's own instructions take whole registers, so any length gets the same results. */
+static LLVMValueRef
+on_whole_registers(struct ir *ir, register_op op, LLVMValueRef a, LLVMValueRef b)
 {
-   return e->gang->isa == SIMD_ISA_AVX512 && ir_length(value) == 16 && ir_bits(value) == 32;
+   if (!ir_length(a)) {
+      LLVMValueRef result = on_whole_registers(ir, op, ir_splat(ir, a, 1), ir_splat(ir, b, 1));
+      return ir_lane(ir, result, ir_int(ir, 32, 0));
+   }
+
+   const unsigned length = ir_length(a), lanes = ir_bits(a) == 64 ? 8 : 16;
+   LLVMValueRef parts[IR_MAX_LENGTH / 8];
+   unsigned count = 0;
+   for (; count * lanes < length; count++) {
+      int picked[MAX_LANES];
+      for (unsigned i = 0; i < lanes; i++)
+         picked[i] = (int)((count * lanes + i) % length);
+      parts[count] =
+         op(ir, ir_shuffle(ir, a, NULL, picked, lanes), ir_shuffle(ir, b, NULL, picked, lanes));
+   }
+   return ir_pick(ir, ir_concat(ir, parts, count), NULL, 0, 1, length);
 }
 
 /* One Newton step takes the 14-bit estimate to within an ulp. */
 static LLVMValueRef
-refined_rsqrt(struct ir *ir, LLVMValueRef x)
+refined_rsqrt(struct ir *ir, LLVMValueRef x, UNUSED LLVMValueRef second)
 {
    LLVMValueRef args[] = {x, x, ir_int(ir, 16, UINT16_MAX)};
    LLVMValueRef y = ir_call(ir, "llvm.x86.avx512.rsqrt14.ps.512", NULL, 0, args, ARRAY_SIZE(args));
@@ -43,43 +61,28 @@ static LLVMValueRef
 emit_rsqrt(struct emitter *e, LLVMValueRef x)
 {
    struct ir *ir = &e->ir;
-   if (is_full_avx512_vector(e, x))
-      return refined_rsqrt(ir, x);
+   if (e->gang->isa == SIMD_ISA_AVX512 && ir_bits(x) == 32)
+      return on_whole_registers(ir, refined_rsqrt, x, x);
    return ir_fdiv(ir, ir_fconst(ir, x, 1), ir_math(ir, "llvm.sqrt", x, NULL, NULL));
 }
 
-/* Only AVX-512 is given this opcode. Its instruction takes whole registers. */
+static LLVMValueRef
+scale_by_power_of_two(struct ir *ir, LLVMValueRef x, LLVMValueRef exponent)
+{
+   const unsigned lanes = ir_length(x), current_rounding = 4;
+   const char *scalef = ir_bits(x) == 64 ? "llvm.x86.avx512.mask.scalef.pd.512"
+                                         : "llvm.x86.avx512.mask.scalef.ps.512";
+   LLVMValueRef args[] = {x, exponent, x, ir_int(ir, lanes, BITFIELD_MASK(lanes)),
+                          ir_int(ir, 32, current_rounding)};
+   return ir_call(ir, scalef, NULL, 0, args, ARRAY_SIZE(args));
+}
+
+/* Only AVX-512 is given this opcode. */
 static LLVMValueRef
 emit_ldexp(struct ir *ir, LLVMValueRef x, LLVMValueRef exponent)
 {
-   const unsigned current_rounding = 4;
-   const bool is_scalar = LLVMGetTypeKind(LLVMTypeOf(x)) != LLVMVectorTypeKind;
-   exponent = LLVMBuildSIToFP(ir->b, exponent, LLVMTypeOf(x), "");
-   if (is_scalar) {
-      x = ir_splat(ir, x, 1);
-      exponent = ir_splat(ir, exponent, 1);
-   }
-
-   const char *scalef = ir_bits(x) == 64 ? "llvm.x86.avx512.mask.scalef.pd.512"
-                                         : "llvm.x86.avx512.mask.scalef.ps.512";
-   const unsigned length = ir_length(x), lanes = ir_bits(x) == 64 ? 8 : 16;
-   assert(length > 0);
-   LLVMValueRef parts[2];
-   for (unsigned first = 0; first < length; first += lanes) {
-      int picked[MAX_LANES];
-      for (unsigned i = 0; i < lanes; i++)
-         picked[i] = (int)((first + i) % length);
-
-      LLVMValueRef part = ir_shuffle(ir, x, NULL, picked, lanes);
-      LLVMValueRef args[] = {part, ir_shuffle(ir, exponent, NULL, picked, lanes), part,
-                             ir_int(ir, lanes, BITFIELD_MASK(lanes)),
-                             ir_int(ir, 32, current_rounding)};
-      parts[first / lanes] = ir_call(ir, scalef, NULL, 0, args, ARRAY_SIZE(args));
-   }
-
-   if (is_scalar)
-      return ir_lane(ir, parts[0], ir_int(ir, 32, 0));
-   return length > lanes ? ir_concat(ir, parts, 2) : ir_pick(ir, parts[0], NULL, 0, 1, length);
+   return on_whole_registers(ir, scale_by_power_of_two, x,
+                             LLVMBuildSIToFP(ir->b, exponent, LLVMTypeOf(x), ""));
 }
 
 LLVMValueRef

@@ -279,6 +279,7 @@ emit_kernel(LLVMModuleRef module, nir_shader *nir, const struct gang *gang)
       .nir = nir,
       .gang = gang,
       .shapes = shapes,
+      .origins = origins_analyze(impl, shapes),
       .stretches = stretches_analyze(impl, shapes),
       .defs = rzalloc_array(shapes, struct def, impl->ssa_alloc),
       .records = _mesa_pointer_hash_table_create(shapes),

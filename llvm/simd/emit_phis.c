@@ -49,8 +49,11 @@ edge_keeps_other_lanes(struct emitter *e, nir_block *from, nir_block *to)
    nir_cf_node *before = nir_cf_node_prev(&to->cf_node);
    if (!before)
       return from->index >= to->index;
-   return before->type == nir_cf_node_loop ||
-          from != nir_if_last_then_block(nir_cf_node_as_if(before));
+   if (before->type == nir_cf_node_loop)
+      return true;
+
+   nir_if *nif = nir_cf_node_as_if(before);
+   return (from == nir_if_last_then_block(nif)) == else_goes_first(nif);
 }
 
 /* Lanes that stay in a loop may write too, since they will again. That spares a mask. */

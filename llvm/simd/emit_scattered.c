@@ -31,9 +31,26 @@ lanes_get(struct emitter *e, LLVMValueRef spilled, LLVMValueRef lane)
    return value;
 }
 
+/* Offsets from a base, which are in memory or else evenly spaced. */
+struct lane_addresses {
+   LLVMValueRef base;
+   LLVMValueRef spilled_offsets;
+   int64_t stride;
+};
+
+/* Each is fetched just before its use, since there are too few registers for all. */
+static LLVMValueRef
+lane_address(struct emitter *e, struct lane_addresses addresses, unsigned lane)
+{
+   if (!addresses.spilled_offsets)
+      return ir_offset_imm(&e->ir, addresses.base, lane * addresses.stride);
+   return access_address(e, addresses.base,
+                         lanes_get(e, addresses.spilled_offsets, ir_int(&e->ir, 32, lane)));
+}
+
 /* Each lane moves all its components at once, and shuffles sort them. */
 static void
-move_lanes(struct emitter *e, struct transfer *t, const LLVMValueRef *addresses)
+move_lanes(struct emitter *e, struct transfer *t, struct lane_addresses addresses)
 {
    struct ir *ir = &e->ir;
    unsigned lanes = e->gang->lanes, components = t->access->components;
@@ -44,20 +61,22 @@ move_lanes(struct emitter *e, struct transfer *t, const LLVMValueRef *addresses)
       LLVMValueRef spilled = components == 1 ? lanes_spill(e, wide) : NULL;
 
       for (unsigned i = 0; i < lanes; i++) {
-         ir_store(ir, addresses[i],
+         ir_store(ir, lane_address(e, addresses, i),
                   spilled ? lanes_get(e, spilled, ir_int(ir, 32, i))
                           : ir_pick(ir, wide, NULL, (int)(i * step), 1, components));
       }
    } else if (components == 1) {
       t->data[0] = LLVMGetUndef(LLVMVectorType(t->element, lanes));
       for (unsigned i = 0; i < lanes; i++) {
-         t->data[0] = LLVMBuildInsertElement(
-            ir->b, t->data[0], ir_load(ir, t->element, addresses[i]), ir_int(ir, 32, i), "");
+         t->data[0] = LLVMBuildInsertElement(ir->b, t->data[0],
+                                             ir_load(ir, t->element, lane_address(e, addresses, i)),
+                                             ir_int(ir, 32, i), "");
       }
    } else {
       LLVMValueRef pieces[MAX_LANES];
       for (unsigned i = 0; i < lanes; i++) {
-         pieces[i] = ir_load(ir, LLVMVectorType(t->element, components), addresses[i]);
+         pieces[i] =
+            ir_load(ir, LLVMVectorType(t->element, components), lane_address(e, addresses, i));
          pieces[i] = ir_pick(ir, pieces[i], NULL, 0, 1, step);
       }
       deinterleave(e, t, ir_concat(ir, pieces, lanes), step);
@@ -81,23 +100,6 @@ transfer_by_loop(struct emitter *e, struct transfer *t, LLVMValueRef first, unsi
 
    if (!t->is_store)
       deinterleave(e, t, ir_read(ir, spilled), step);
-}
-
-void
-transfer_strided(struct emitter *e, struct transfer *t, LLVMValueRef first, int64_t stride)
-{
-   struct ir *ir = &e->ir;
-   if (t->mask) {
-      transfer_scattered(e, t, first, ir_steps(ir, 32, e->gang->lanes, stride));
-      return;
-   }
-
-   LLVMValueRef addresses[MAX_LANES];
-   for (unsigned i = 0; i < e->gang->lanes; i++)
-      addresses[i] = ir_offset_imm(ir, first, i * stride);
-
-   e->num_gathers++;
-   move_lanes(e, t, addresses);
 }
 
 static bool
@@ -192,8 +194,27 @@ transfer_scattered(struct emitter *e, struct transfer *t, LLVMValueRef base, LLV
       base = NULL;
    }
 
-   LLVMValueRef spilled = lanes_spill(e, offsets), addresses[MAX_LANES];
-   for (unsigned i = 0; i < lanes; i++)
-      addresses[i] = access_address(e, base, lanes_get(e, spilled, ir_int(ir, 32, i)));
-   move_lanes(e, t, addresses);
+   move_lanes(e, t, (struct lane_addresses){base, lanes_spill(e, offsets)});
+}
+
+void
+transfer_strided(struct emitter *e, struct transfer *t, LLVMValueRef first, int64_t stride)
+{
+   struct ir *ir = &e->ir;
+   const struct lane_addresses evenly = {.base = first, .stride = stride};
+   LLVMValueRef offsets = ir_steps(ir, 32, e->gang->lanes, stride);
+
+   if (!t->mask) {
+      e->num_gathers++;
+      move_lanes(e, t, evenly);
+   } else if (has_gather_for(e, t) || has_scatter_for(e, t)) {
+      transfer_scattered(e, t, first, offsets);
+   } else {
+      struct transfer_paths paths;
+      paths_begin(e, &paths, ir_all(ir, t->mask));
+      move_lanes(e, t, evenly);
+      paths_else(e, &paths, t);
+      transfer_scattered(e, t, first, offsets);
+      paths_end(e, &paths, t);
+   }
 }

@@ -22,28 +22,17 @@
 /* The shortest streaming store, and its alignment. */
 #define PIECE_BYTES 16
 
-/* The kernel argument that an address comes from, or NULL. */
-static const nir_def *
-find_object(nir_scalar address, unsigned depth)
-{
-   if (nir_scalar_is_intrinsic(address))
-      return nir_scalar_intrinsic_op(address) == nir_intrinsic_load_ubo ? address.def : NULL;
-   if (!depth || !nir_scalar_is_alu(address) || nir_scalar_alu_op(address) != nir_op_iadd)
-      return NULL;
-
-   nir_alu_instr *sum = nir_instr_as_alu(nir_def_instr(address.def));
-   const nir_def *object = find_object(alu_scalar(sum, 0), depth - 1);
-   return object ? object : find_object(alu_scalar(sum, 1), depth - 1);
-}
-
 static struct object_use *
 object_use(struct emitter *e, const struct access *access)
 {
    if (access->space > SPACE_BUFFER)
       return NULL;
 
-   const nir_def *object = find_object(access->base.def ? access->base : access->offset, 4);
-   return object ? &e->defs[object->index].object : NULL;
+   struct origin origin = origin_of_access(e->origins, access);
+   return origin.kind == ORIGIN_POINTER && nir_scalar_is_intrinsic(origin.pointer) &&
+                nir_scalar_intrinsic_op(origin.pointer) == nir_intrinsic_load_ubo
+             ? &e->defs[origin.pointer.def->index].object
+             : NULL;
 }
 
 /* The rows of a matrix are often aligned no further. */

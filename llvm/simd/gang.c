@@ -14,6 +14,9 @@
 /* Up to this size, the processor overlaps one gang with the next by itself. */
 #define MAX_OVERLAPPED_SIZE 48
 
+/* Where lanes promise less than this, the estimate may be wrong. */
+#define MAX_DOUBTFUL_GAIN 5.0f
+
 /* Private memory of a gang should stay in the first-level cache. */
 #define MAX_GANG_SCRATCH (24 * 1024)
 
@@ -152,22 +155,28 @@ is_crowded_by_wide_values(struct gang gang, nir_function_impl *impl)
    return 2 * full > 3 * num_registers(&gang) && pressure_of(&gang, impl) * 3 < full * 2;
 }
 
+static float
+cycles_with_lanes(struct gang gang, nir_function_impl *impl, unsigned lanes)
+{
+   set_width(&gang, lanes, 1);
+   return gang_cycles_per_item(&gang, estimate(&gang, impl));
+}
+
+/* The best number above one. */
 static unsigned
 choose_lanes(struct gang gang, nir_function_impl *impl)
 {
    if (is_crowded_by_wide_values(gang, impl))
       set_width(&gang, gang.lanes / 2, 1);
    unsigned best = gang.lanes;
-   float lowest = gang_cycles_per_item(&gang, estimate(&gang, impl));
+   float lowest = cycles_with_lanes(gang, impl, best);
 
-   /* Fewer lanes pay if they fit a group's rows, or spare gathers. */
-   for (unsigned lanes = best / 2; lanes > 0; lanes /= 2) {
-      bool fits_rows = gang.row_pitch % lanes == 0 && gang.row_pitch % (2 * lanes) != 0;
-      if (lanes > 1 && (!fits_rows || lanes == 2))
+   /* Fewer lanes pay if they fit a group's rows. */
+   for (unsigned lanes = best / 2; lanes > 2; lanes /= 2) {
+      if (gang.row_pitch % lanes != 0 || gang.row_pitch % (2 * lanes) == 0)
          continue;
 
-      set_width(&gang, lanes, 1);
-      float cycles = gang_cycles_per_item(&gang, estimate(&gang, impl));
+      float cycles = cycles_with_lanes(gang, impl, lanes);
       if (cycles < lowest) {
          lowest = cycles;
          best = lanes;
@@ -224,18 +233,31 @@ gang_estimate(const struct gang *gang, nir_shader *nir)
    return estimate(gang, nir_shader_get_entrypoint(nir));
 }
 
+static unsigned
+choose_one_lane_or_many(struct gang *gang, nir_function_impl *impl)
+{
+   if (available_items(gang) == 1 || may_spin(impl)) {
+      gang->prefers_one_lane = true;
+      return 1;
+   }
+
+   /* So few items must have long loops, which LLVM may vectorise instead. */
+   struct cost cost = estimate(gang, impl);
+   bool few_long_walks =
+      gang->key.extents[0] == SIMD_EXTENT_SHORT && cost.has_loops && cost.has_gathers;
+
+   unsigned many = choose_lanes(*gang, impl);
+   float gain = cycles_with_lanes(*gang, impl, 1) / cycles_with_lanes(*gang, impl, many);
+
+   gang->prefers_one_lane = few_long_walks || gain < 1;
+   gang->has_rival = gang->merges_groups && (gang->prefers_one_lane || gain < MAX_DOUBTFUL_GAIN);
+   return gang->prefers_one_lane != gang->key.is_rival ? 1 : many;
+}
+
 void
 gang_choose_width(struct gang *gang, nir_shader *nir)
 {
-   nir_function_impl *impl = nir_shader_get_entrypoint(nir);
-
-   if (!gang->traits.has_subgroups) {
-      /* So few items must have long loops, which LLVM may vectorise instead. */
-      struct cost cost = estimate(gang, impl);
-      bool few_long_walks =
-         gang->key.extents[0] == SIMD_EXTENT_SHORT && cost.has_loops && cost.has_gathers;
-      bool alone = available_items(gang) == 1 || few_long_walks || may_spin(impl);
-      set_width(gang, alone ? 1 : choose_lanes(*gang, impl), 1);
-   }
+   if (!gang->traits.has_subgroups)
+      set_width(gang, choose_one_lane_or_many(gang, nir_shader_get_entrypoint(nir)), 1);
    set_width(gang, gang->lanes, choose_slices(*gang, nir));
 }

@@ -27,6 +27,10 @@ struct gang {
    unsigned lanes;
    unsigned slices;
 
+   /* Whether one lane promised to be faster than many. A rival has the other width even so. */
+   bool prefers_one_lane;
+   bool has_rival;
+
    /* Whether the last gang of a row or group may be partly empty. */
    bool has_tail;
 

@@ -298,8 +298,8 @@ ir_begin_if(struct ir *ir, LLVMValueRef condition)
    return branch;
 }
 
-struct ir_if
-ir_begin_likely_if(struct ir *ir, LLVMValueRef condition)
+static struct ir_if
+begin_weighted_if(struct ir *ir, LLVMValueRef condition, unsigned taken, unsigned not_taken)
 {
    LLVMBasicBlockRef before = LLVMGetInsertBlock(ir->b);
    struct ir_if branch = ir_begin_if(ir, condition);
@@ -307,11 +307,23 @@ ir_begin_likely_if(struct ir *ir, LLVMValueRef condition)
    static const char name[] = "branch_weights";
    LLVMMetadataRef weights[] = {
       LLVMMDStringInContext2(ir->context, name, strlen(name)),
-      LLVMValueAsMetadata(ir_int(ir, 32, 30)),
-      LLVMValueAsMetadata(ir_int(ir, 32, 1)),
+      LLVMValueAsMetadata(ir_int(ir, 32, taken)),
+      LLVMValueAsMetadata(ir_int(ir, 32, not_taken)),
    };
    set_metadata(ir, LLVMGetBasicBlockTerminator(before), "prof", weights, ARRAY_SIZE(weights));
    return branch;
+}
+
+struct ir_if
+ir_begin_likely_if(struct ir *ir, LLVMValueRef condition)
+{
+   return begin_weighted_if(ir, condition, 30, 1);
+}
+
+struct ir_if
+ir_begin_unlikely_if(struct ir *ir, LLVMValueRef condition)
+{
+   return begin_weighted_if(ir, condition, 1, 1000);
 }
 
 void

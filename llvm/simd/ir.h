@@ -154,6 +154,7 @@ struct ir_if {
 struct ir_if ir_begin_if(struct ir *ir, LLVMValueRef condition);
 /* The same, with the other side laid out as cold code. */
 struct ir_if ir_begin_likely_if(struct ir *ir, LLVMValueRef condition);
+struct ir_if ir_begin_unlikely_if(struct ir *ir, LLVMValueRef condition);
 void ir_else(struct ir *ir, struct ir_if *branch);
 void ir_end_if(struct ir *ir, struct ir_if *branch);
 

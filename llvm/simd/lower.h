@@ -34,7 +34,8 @@ bool simd_move_as_words(nir_shader *nir, const struct gang *gang);
  */
 bool simd_narrow_addresses(nir_shader *nir, const struct gang *gang);
 
-bool simd_hoist_gathers(nir_shader *nir, const struct gang *gang);
+/* Moves accesses whose address does not change out of their loop. */
+bool simd_hoist_accesses(nir_shader *nir, const struct gang *gang);
 
 /* A cache line, so that rows which evict each other are fetched once, and a register for the rest. */
 #define LONG_WALK  64

@@ -24,7 +24,8 @@ static const char passes[] = "function(sroa,early-cse<memssa>,simplifycfg," INST
                              "loop-mssa(licm),gvn,adce,simplifycfg," INSTCOMBINE ")";
 
 static const char loop_passes[] =
-   "function(loop-mssa(licm,loop-rotate,licm),loop(indvars)," INSTCOMBINE ","
+   "function(jump-threading,simplifycfg,loop-mssa(licm,loop-rotate,licm),loop(indvars)," INSTCOMBINE
+   ","
    "loop-vectorize," INSTCOMBINE ",simplifycfg,slp-vectorizer," INSTCOMBINE ")";
 
 static LLVMTargetMachineRef
@@ -41,7 +42,7 @@ create_machine(enum simd_isa isa)
 
    /* Arithmetic that sinks past the branches of later accesses keeps all their results live. */
    static const char *const options[] = {"trefoil", "-instcombine-code-sinking=false",
-                                         "-disable-machine-sink"};
+                                         "-disable-machine-sink", "-jump-is-expensive"};
    static bool has_options;
    if (!has_options)
       LLVMParseCommandLineOptions(ARRAY_SIZE(options), options, NULL);
@@ -110,7 +111,7 @@ run_passes(LLVMTargetMachineRef machine, LLVMModuleRef module, const char *pipel
 }
 
 void
-machine_optimize(enum simd_isa isa, LLVMModuleRef module, bool has_scalar_loops)
+machine_optimize(enum simd_isa isa, LLVMModuleRef module, bool vectorizes_scalars)
 {
    LLVMTargetMachineRef machine = machine_get(isa);
    LLVMValueRef kernel = LLVMGetFirstFunction(module);
@@ -123,7 +124,7 @@ machine_optimize(enum simd_isa isa, LLVMModuleRef module, bool has_scalar_loops)
    machine_promote_variables(kernel);
    assert(!LLVMVerifyFunction(kernel, LLVMPrintMessageAction));
    run_passes(machine, module, passes);
-   if (has_scalar_loops)
+   if (vectorizes_scalars)
       run_passes(machine, module, loop_passes);
 
    if (isa != SIMD_ISA_AVX512) {

@@ -16,7 +16,7 @@ LLVMModuleRef machine_create_module(LLVMTargetMachineRef machine, LLVMContextRef
 void machine_promote_variables(LLVMValueRef function);
 
 /* Scalar loops go through LLVM's own vectorisers. */
-void machine_optimize(enum simd_isa isa, LLVMModuleRef module, bool has_scalar_loops);
+void machine_optimize(enum simd_isa isa, LLVMModuleRef module, bool vectorizes_scalars);
 
 /* Returns NULL on failure. Changes the module. */
 LLVMMemoryBufferRef machine_emit(LLVMTargetMachineRef machine, LLVMModuleRef module,

@@ -8,134 +8,18 @@
  */
 
 #include "lower.h"
-#include "shape.h"
+#include "origins.h"
 
 #include "compiler/nir/nir_builder.h"
 #include "util/compat.h"
 #include "util/u_dynarray.h"
 
-/* The one term of a 64-bit sum that can be a pointer. */
-struct origin {
-   enum {
-      ORIGIN_UNREACHED,
-      ORIGIN_NONE,
-      ORIGIN_POINTER,
-      ORIGIN_UNCLEAR
-   } kind;
-   nir_scalar pointer;
-};
-
 struct narrower {
    nir_builder b;
-   struct origin *origins;
+   const struct origins *origins;
    /* The low bits of a value, [0] with its pointer and [1] without. */
    nir_def *(*low_bits)[2];
 };
-
-static bool
-is_tracked(nir_scalar value)
-{
-   nir_instr_type type = nir_def_instr(value.def)->type;
-   return type == nir_instr_type_alu || type == nir_instr_type_phi;
-}
-
-static struct origin
-origin_of(const struct narrower *n, nir_scalar value)
-{
-   if (is_tracked(value))
-      return n->origins[value.def->index];
-   if (nir_scalar_is_const(value) && llabs(nir_scalar_as_int(value) / 2) <= UINT32_MAX)
-      return (struct origin){ORIGIN_NONE};
-   return (struct origin){ORIGIN_POINTER, value};
-}
-
-static bool
-origins_equal(struct origin a, struct origin b)
-{
-   return a.kind == b.kind && (a.kind != ORIGIN_POINTER || nir_scalar_equal(a.pointer, b.pointer));
-}
-
-/* Shifts also put pointers together, from their halves or to align them. */
-static bool
-is_scaled_index(const nir_alu_instr *alu)
-{
-   for (unsigned i = 0; i < 2; i++) {
-      nir_scalar operand = alu_scalar(alu, i);
-      if (nir_scalar_is_alu(operand) &&
-          (nir_scalar_alu_op(operand) == nir_op_ushr ||
-           nir_scalar_alu_op(operand) == nir_op_udiv) &&
-          operand.def->bit_size == 64 && !nir_scalar_is_alu(nir_scalar_chase_alu_src(operand, 0)))
-         return false;
-   }
-
-   nir_scalar shift = alu_scalar(alu, 1);
-   return alu->op != nir_op_ishl || !nir_scalar_is_const(shift) || nir_scalar_as_uint(shift) < 32;
-}
-
-static struct origin
-origin_of_alu(const struct narrower *n, nir_alu_instr *alu)
-{
-   switch (alu->op) {
-   case nir_op_iadd: {
-      struct origin a = origin_of(n, alu_scalar(alu, 0)), b = origin_of(n, alu_scalar(alu, 1));
-      if (a.kind == ORIGIN_UNREACHED || b.kind == ORIGIN_UNREACHED)
-         return (struct origin){ORIGIN_UNREACHED};
-      return a.kind == ORIGIN_NONE   ? b
-             : b.kind == ORIGIN_NONE ? a
-                                     : (struct origin){ORIGIN_UNCLEAR};
-   }
-   case nir_op_ineg: {
-      struct origin negated = origin_of(n, alu_scalar(alu, 0));
-      return negated.kind <= ORIGIN_NONE ? negated : (struct origin){ORIGIN_UNCLEAR};
-   }
-   case nir_op_u2u64:
-   case nir_op_i2i64:
-      return (struct origin){ORIGIN_NONE};
-   case nir_op_imul:
-   case nir_op_ishl:
-      return (struct origin){is_scaled_index(alu) ? ORIGIN_NONE : ORIGIN_UNCLEAR};
-   default:
-      return (struct origin){ORIGIN_POINTER, nir_get_scalar(&alu->def, 0)};
-   }
-}
-
-static struct origin
-origin_of_phi(const struct narrower *n, nir_phi_instr *phi)
-{
-   const struct origin itself = {ORIGIN_POINTER, nir_get_scalar(&phi->def, 0)};
-   struct origin common = n->origins[phi->def.index];
-
-   nir_foreach_phi_src (src, phi) {
-      struct origin origin = origin_of(n, src_scalar(&src->src));
-      if (common.kind == ORIGIN_UNREACHED)
-         common = origin;
-      else if (origin.kind != ORIGIN_UNREACHED && !origins_equal(common, origin))
-         return itself;
-   }
-   return common;
-}
-
-static void
-find_origins(struct narrower *n, nir_function_impl *impl)
-{
-   bool changed;
-   do {
-      changed = false;
-      nir_foreach_block (block, impl) {
-         nir_foreach_instr (instr, block) {
-            nir_def *def = nir_instr_def(instr);
-            if (!def || def->bit_size != 64 || !is_tracked(nir_get_scalar(def, 0)))
-               continue;
-
-            struct origin origin = instr->type == nir_instr_type_phi
-                                      ? origin_of_phi(n, nir_instr_as_phi(instr))
-                                      : origin_of_alu(n, nir_instr_as_alu(instr));
-            changed |= !origins_equal(n->origins[def->index], origin);
-            n->origins[def->index] = origin;
-         }
-      }
-   } while (changed);
-}
 
 static nir_def *low_bits(struct narrower *n, nir_scalar value, bool drop_pointer);
 
@@ -189,14 +73,14 @@ low_bits(struct narrower *n, nir_scalar value, bool drop_pointer)
    if (value.def->bit_size != 64)
       return truncate_value(&n->b, value);
 
-   struct origin origin = origin_of(n, value);
+   struct origin origin = origin_of(n->origins, value);
    drop_pointer &= origin.kind == ORIGIN_POINTER;
 
    if (drop_pointer && nir_scalar_equal(origin.pointer, value)) {
       n->b.cursor = nir_before_impl(n->b.impl);
       return nir_imm_int(&n->b, 0);
    }
-   if (!is_tracked(value))
+   if (!is_computed(value))
       return truncate_value(&n->b, value);
 
    nir_def **known = &n->low_bits[value.def->index][drop_pointer];
@@ -264,9 +148,13 @@ narrow_address(struct narrower *n, const struct shapes *shapes, struct narrowed 
       return false;
 
    nir_scalar address = src_scalar(nir_get_io_offset_src(intr));
-   struct origin origin = origin_of(n, address);
-   if (shape_of(shapes, address).kind != SHAPE_VARYING || origin.kind != ORIGIN_POINTER ||
-       !shape_is_lane_uniform(shape_of(shapes, origin.pointer)))
+   struct origin origin = origin_of(n->origins, address);
+
+   /* Far-apart lanes need it too, for a lane's neighbouring accesses to be merged. */
+   struct access access;
+   access_init(&access, shapes, &intr->instr);
+   if ((access.shape.kind != SHAPE_VARYING && access.pattern != PATTERN_SCATTERED) ||
+       origin.kind != ORIGIN_POINTER || !shape_is_lane_uniform(shape_of(shapes, origin.pointer)))
       return false;
 
    result->offset = low_bits(n, address, true);
@@ -282,10 +170,9 @@ simd_narrow_addresses(nir_shader *nir, const struct gang *gang)
    struct shapes *shapes = shapes_analyze(impl, gang);
    struct narrower n = {
       .b = nir_builder_create(impl),
-      .origins = rzalloc_array(shapes, struct origin, impl->ssa_alloc),
+      .origins = origins_analyze(impl, shapes),
       .low_bits = rzalloc_array_size(shapes, sizeof(*n.low_bits), impl->ssa_alloc),
    };
-   find_origins(&n, impl);
 
    /* Loads are replaced last, as the analyses know only the old ones. */
    struct util_dynarray accesses;

@@ -19,8 +19,9 @@ make_plan(void *memory, const nir_shader *nir, const struct simd_request *reques
    plan.cost = gang_estimate(&plan.gang, plan.nir);
 
    /* One lane needs no padding, and what helps lanes hides a scalar loop's nature from LLVM. */
+   bool is_scalar = gang_is_solo(&plan.gang) || plan.gang.prefers_one_lane;
    if (plan.gang.row_pitch != row_pitch ||
-       (gang_is_solo(&plan.gang) && (plan.cost.has_loops || plan.nir->scratch_size))) {
+       (is_scalar && (plan.cost.has_loops || plan.nir->scratch_size))) {
       plan.nir = nir_shader_clone(memory, nir);
       simd_prepare(plan.nir, &plan.gang);
       plan.cost = gang_estimate(&plan.gang, plan.nir);
@@ -34,7 +35,7 @@ may_gain_along_y(const struct plan *plan, nir_shader *nir)
 {
    const struct gang *gang = &plan->gang;
 
-   return gang->traits.reads_y && !gang->traits.has_subgroups &&
+   return gang->traits.reads_y && !gang->traits.has_subgroups && !gang->key.is_rival &&
           gang->key.extents[1] == SIMD_EXTENT_LONG &&
           !simd_uses_intrinsic(nir, nir_intrinsic_load_local_invocation_index) &&
           (plan->cost.has_gathers || gang->lanes < simd_isa_lanes(gang->isa) ||

@@ -92,6 +92,22 @@ lower_subgroups(nir_shader *nir, const struct gang *gang)
    } while (progress);
 }
 
+/* A scalar sum waits less for an addition than for a fused operation. This comes before any
+ * unrolling, so that a kernel and its rival round alike.
+ */
+static bool
+unfuse_sum(nir_builder *b, nir_alu_instr *alu, UNUSED void *data)
+{
+   if (alu->op != nir_op_ffma || nir_alu_instr_is_exact(alu) || alu->def.bit_size == 16 ||
+       nir_def_instr(alu->src[2].src.ssa)->type != nir_instr_type_phi)
+      return false;
+
+   b->cursor = nir_before_instr(&alu->instr);
+   nir_def *product = nir_fmul(b, nir_ssa_for_alu_src(b, alu, 0), nir_ssa_for_alu_src(b, alu, 1));
+   nir_def_replace(&alu->def, nir_fadd(b, product, alu->src[2].src.ssa));
+   return true;
+}
+
 /* A constant is the same whenever a lane leaves the loop. */
 static bool
 replace_constant_phi(nir_builder *b, nir_instr *instr, UNUSED void *data)
@@ -138,6 +154,8 @@ simd_prepare(nir_shader *nir, const struct gang *gang)
    scalarize(nir);
    clean_up(nir);
 
+   if (gang->prefers_one_lane)
+      NIR_PASS(_, nir, nir_shader_alu_pass, unfuse_sum, nir_metadata_control_flow, NULL);
    NIR_PASS(_, nir, simd_lower_ids, gang);
    scalarize(nir);
    clean_up(nir);
@@ -148,7 +166,9 @@ simd_prepare(nir_shader *nir, const struct gang *gang)
    if (!gang->key.huge_objects)
       NIR_PASS(progress, nir, simd_narrow_addresses, gang);
    clean_up(nir);
-   NIR_PASS(progress, nir, simd_hoist_gathers, gang);
+   NIR_PASS(progress, nir, simd_hoist_accesses, gang);
+   scalarize(nir);
+   clean_up(nir);
    NIR_PASS(progress, nir, simd_unroll_walks, gang, LONG_WALK);
    clean_up(nir);
    NIR_PASS(progress, nir, simd_unroll_walks, gang, SHORT_WALK);

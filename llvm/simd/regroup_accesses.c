@@ -4,8 +4,8 @@
  * whole vector each, and together they would be a gather.
  */
 
-#include "access.h"
 #include "lower.h"
+#include "origins.h"
 
 #include "compiler/nir/nir_builder.h"
 #include "util/compat.h"
@@ -76,6 +76,46 @@ split_overlapping_loads(nir_function_impl *impl, const struct gang *gang)
    return progress;
 }
 
+/* NIR then merges accesses across the loads of arguments that nothing writes. */
+static void
+mark_unwritten_loads(nir_function_impl *impl, const struct gang *gang)
+{
+   struct shapes *shapes = shapes_analyze(impl, gang);
+   const struct origins *origins = origins_analyze(impl, shapes);
+   bool written[MAX_ARGUMENT_SLOTS] = {0}, writes_anywhere = false;
+   struct access access;
+
+   nir_foreach_block (block, impl) {
+      nir_foreach_instr (instr, block) {
+         if (!access_init(&access, shapes, instr) || access.kind == ACCESS_LOAD ||
+             access.space > SPACE_BUFFER)
+            continue;
+
+         int slot = origins_argument(origins, &access);
+         *(slot < 0 ? &writes_anywhere : &written[slot]) = true;
+      }
+   }
+
+   nir_foreach_block (block, impl) {
+      nir_foreach_instr (instr, block) {
+         int slot = access_init(&access, shapes, instr) ? origins_argument(origins, &access) : -1;
+         if (slot >= 0 && !writes_anywhere && !written[slot] && !access_is_volatile(&access))
+            nir_intrinsic_set_access(access.intr,
+                                     nir_intrinsic_access(access.intr) | ACCESS_CAN_REORDER);
+      }
+   }
+   ralloc_free(shapes);
+}
+
+/* Loading again after a barrier is cheaper than keeping the value. */
+static bool
+unmark_load(UNUSED nir_builder *b, nir_intrinsic_instr *intr, UNUSED void *data)
+{
+   if (intr->intrinsic == nir_intrinsic_load_global || intr->intrinsic == nir_intrinsic_load_ssbo)
+      nir_intrinsic_set_access(intr, nir_intrinsic_access(intr) & ~ACCESS_CAN_REORDER);
+   return false;
+}
+
 static bool
 should_merge(UNUSED unsigned align_mul, UNUSED unsigned align_offset, unsigned bit_size,
              unsigned num_components, int64_t hole_size, nir_intrinsic_instr *low,
@@ -103,6 +143,9 @@ simd_regroup_accesses(nir_shader *nir, const struct gang *gang)
       .modes = nir_var_mem_global | nir_var_mem_ssbo | nir_var_mem_shared,
    };
 
+   if (gang->key.disjoint_arguments)
+      mark_unwritten_loads(nir_shader_get_entrypoint(nir), gang);
+
    nir_shader_clear_pass_flags(nir);
    bool progress = split_overlapping_loads(nir_shader_get_entrypoint(nir), gang);
    /* A vector that grew one by one would stop at five, as there is none of six. */
@@ -110,5 +153,7 @@ simd_regroup_accesses(nir_shader *nir, const struct gang *gang)
       progress = true;
 
    only_equals = false;
-   return nir_opt_load_store_vectorize(nir, &merge) || progress;
+   progress |= nir_opt_load_store_vectorize(nir, &merge);
+   nir_shader_intrinsics_pass(nir, unmark_load, nir_metadata_all, NULL);
+   return progress;
 }

@@ -14,7 +14,7 @@ struct job {
    void *memory;
    struct simd_request request;
    struct gang gang;
-   bool has_scalar_loop;
+   bool vectorizes_scalars;
    nir_shader *nir;
    LLVMTargetMachineRef machine;
    LLVMModuleRef module;
@@ -40,13 +40,15 @@ choose_layout(struct job *job)
 
    job->nir = plan.nir;
    job->gang = plan.gang;
-   job->has_scalar_loop = plan.cost.has_scalar_loop;
+   job->vectorizes_scalars =
+      plan.cost.has_scalar_loop || (job->request.key.is_rival && gang_is_solo(&plan.gang));
    job->code = (struct simd_code){
       .width = gang_width(&plan.gang),
       .cost = plan.cost.size,
       .has_loops = plan.cost.has_loops,
       .merges_groups = plan.gang.merges_groups,
       .transposed = plan.transposed,
+      .has_rival = plan.gang.has_rival && !plan.transposed,
       .longest_run = plan_longest_run(&plan),
    };
 }
@@ -65,7 +67,7 @@ translate(struct job *job)
    job->code.num_gathers = emitted.num_gathers;
    assert(!LLVMVerifyModule(job->module, LLVMPrintMessageAction, NULL));
 
-   machine_optimize(job->gang.isa, job->module, job->has_scalar_loop);
+   machine_optimize(job->gang.isa, job->module, job->vectorizes_scalars);
    return true;
 }
 

@@ -126,6 +126,35 @@ ITEM_TEST(long_records, 7, {
       out[id * 7 + i] = in[id * 7 + 6 - i] * i;
 })
 
+ITEM_TEST(sums_kept_in_memory, 3, {
+   for (uint i = 0; i < in[id] % 5; i++) {
+      out[id * 3] += in[(id + i) % n];
+      for (uint j = 0; j < in[(id + i) % n] % 3; j++)
+         out[id * 3] ^= j + out[id * 3] / 2;
+   }
+   for (uint i = 0; i < n % 7; i++) {
+      out[id * 3 + 1] += i;
+      out[id * 3 + 1 + in[i] % 2] *= 3;
+   }
+})
+
+ITEM_TEST(a_loop_that_is_not_entered_touches_nothing, 1, {
+   uint last = id + 1 < n ? in[id] % 4 : 0;
+   uint sum = 0;
+   for (uint i = 0; i < last; i++) {
+      out[id + (last ? 0 : n - id)] += i;
+      sum += in[(id + 1) * (last ? 1 : n)];
+   }
+   out[id] += sum;
+})
+
+ITEM_TEST(pixels_with_gaps, 2, {
+   global const uchar *from = (global const uchar *)in;
+   global uchar *to = (global uchar *)out + 2 * n;
+   for (uint c = 0; c < 3; c++)
+      to[id * 6 + c + 3] = from[id * 8 + 7 - c] + from[id * 7 + n];
+})
+
 ITEM_TEST(bytes_and_shorts, 1, {
    global const uchar *bytes = (global const uchar *)in;
    global uchar *own = (global uchar *)(out + id);

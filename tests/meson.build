@@ -46,6 +46,7 @@ files_trefoil_api_tests = files(
   'api/program_cache.c',
   'api/programs.c',
   'api/random_kernels.c',
+  'api/records.c',
   'api/smoke.c',
   'api/svm.c',
   'api/variants.c',

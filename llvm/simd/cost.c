@@ -13,16 +13,6 @@
 #define BRANCH_CYCLES     2.0f
 
 static unsigned
-loop_depth(nir_block *block)
-{
-   unsigned depth = 0;
-   for (nir_loop *loop = enclosing_loop(&block->cf_node); loop;
-        loop = enclosing_loop(&loop->cf_node))
-      depth++;
-   return depth;
-}
-
-static unsigned
 registers_for(const struct gang *gang, unsigned bits)
 {
    return DIV_ROUND_UP(bits * gang->lanes, 32 * simd_isa_lanes(gang->isa));
@@ -250,9 +240,9 @@ cost_register_pressure(nir_function_impl *impl, const struct shapes *shapes)
    int *changes = rzalloc_array(intervals, int, num_ips + 1);
 
    nir_foreach_block (block, impl)
-      deepest = MAX2(deepest, loop_depth(block));
+      deepest = MAX2(deepest, loop_depth(&block->cf_node));
    nir_foreach_block (block, impl) {
-      if (loop_depth(block) == deepest)
+      if (loop_depth(&block->cf_node) == deepest)
          find_intervals(block, shapes, intervals);
    }
 

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "access.h"
+#include "bundle.h"
 #include "ir.h"
 #include "origins.h"
 #include "stretches.h"
@@ -68,6 +68,7 @@ struct emitter {
    const struct shapes *shapes;
    const struct origins *origins;
    const struct stretches *stretches;
+   const struct bundles *bundles;
    struct def *defs;
    /* Of struct loaded_records, by their first component. */
    struct hash_table *records;
@@ -237,8 +238,11 @@ void emit_atomic(struct emitter *e, const struct access *access);
 
 /* emit_bundle.c */
 
-/* Fills in the data of a store for which store_is_bundled(). */
-void bundle_emit_data(struct emitter *e, struct transfer *t, unsigned slice);
+/* One slice's values as one long vector, with each lane's components together. */
+LLVMValueRef tuple_records(struct emitter *e, const struct tuple *tuple, unsigned slice);
+void bundle_set(struct emitter *e, const struct bundle *bundle, const struct parts *records);
+/* Of ALU instructions. */
+void emit_bundle(struct emitter *e, const struct bundle *bundle);
 
 /* emit_streaming.c */
 

@@ -162,6 +162,9 @@ load_with_gaps(struct emitter *e, const struct transfer *t, LLVMValueRef first, 
       unsigned shift = i == step - 1 ? gap : 0;
       int64_t offset = (int64_t)(i * lanes - shift) * t->access->element_bytes;
       vectors[i] = ir_load(ir, LLVMVectorType(t->element, lanes), ir_offset_imm(ir, first, offset));
+      /* Or LLVM reads some streams backwards, which throws the processor's prefetcher off. */
+      LLVMSetVolatile(vectors[i], t->access->space <= SPACE_BUFFER && step >= 4 &&
+                                     t->access->element_bytes >= 4);
       vectors[i] = ir_pick(ir, vectors[i], NULL, (int)shift, 1, lanes);
    }
    return ir_concat(ir, vectors, step);

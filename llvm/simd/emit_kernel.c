@@ -156,7 +156,10 @@ emit_instr(struct emitter *e, nir_instr *instr)
       emit_intrinsic(e, nir_instr_as_intrinsic(instr));
    } else if (instr->type == nir_instr_type_alu) {
       nir_alu_instr *alu = nir_instr_as_alu(instr);
-      if (nir_op_is_vec_or_mov(alu->op))
+      const struct bundle *bundle = e->bundles->of_def[alu->def.index];
+      if (bundle && bundle->last == instr)
+         emit_bundle(e, bundle);
+      if (bundle || nir_op_is_vec_or_mov(alu->op))
          return;
 
       struct parts parts = {0};
@@ -285,6 +288,8 @@ emit_kernel(LLVMModuleRef module, nir_shader *nir, const struct gang *gang)
       .records = _mesa_pointer_hash_table_create(shapes),
       .workspace_size = SINK_SIZE,
    };
+
+   e.bundles = bundles_analyze(impl, shapes, e.stretches);
 
    begin_function(&e);
    add_constants(&e);

@@ -2,7 +2,6 @@
 
 /* Loads and stores: finds each slice's addresses, and picks the way to move its data. */
 
-#include "bundle.h"
 #include "emit.h"
 
 static LLVMValueRef
@@ -241,7 +240,6 @@ transfer_vectors(struct emitter *e, const struct access *access)
 {
    nir_intrinsic_instr *intr = access->intr;
    struct parts loaded[NIR_MAX_VEC_COMPONENTS] = {0};
-   bool is_bundled = store_is_bundled(e->shapes, access, NULL);
    struct transfer t = {
       .access = access,
       .is_store = access->kind == ACCESS_STORE,
@@ -250,9 +248,7 @@ transfer_vectors(struct emitter *e, const struct access *access)
 
    for (unsigned s = 0; s < e->gang->slices; s++) {
       t.mask = active_lanes(e, s);
-      if (is_bundled)
-         bundle_emit_data(e, &t, s);
-      for (unsigned c = 0; t.is_store && !is_bundled && c < access->components; c++)
+      for (unsigned c = 0; t.is_store && c < access->components; c++)
          t.data[c] = value_vector(e, nir_scalar_resolved(intr->src[0].ssa, c), s);
 
       transfer_slice(e, &t, s);

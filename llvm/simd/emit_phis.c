@@ -15,8 +15,15 @@ phis_declare(struct emitter *e, nir_block *block)
       struct shape shape = e->shapes->of_def[phi->def.index];
       bool per_gang = shape.kind != SHAPE_UNIFORM && block_joins_group(e->stretches, block);
 
-      variable_init(e, &def->incoming, value_type(e, &phi->def), shape_num_parts(shape, e->gang),
-                    per_gang);
+      /* A bundle has one variable, which belongs to its last member. */
+      const struct bundle *bundle = e->bundles->of_def[phi->def.index];
+      LLVMTypeRef type = value_type(e, &phi->def);
+      if (bundle && bundle->last != &phi->instr)
+         continue;
+      if (bundle)
+         type = LLVMVectorType(LLVMGetElementType(type), e->gang->lanes * bundle->tuple.size);
+
+      variable_init(e, &def->incoming, type, shape_num_parts(shape, e->gang), per_gang);
       if (per_gang)
          def->homes = &def->incoming;
 
@@ -30,13 +37,31 @@ void
 phi_read(struct emitter *e, nir_phi_instr *phi)
 {
    const struct variable *incoming = &e->defs[phi->def.index].incoming;
-   if (incoming->per_gang)
+   if (incoming->per_gang || !incoming->num_parts)
       return;
 
    struct parts parts = {0};
    for (unsigned i = 0; i < incoming->num_parts; i++)
       parts.part[i] = variable_read(e, incoming, i);
-   value_set(e, &phi->def, 0, &parts);
+
+   const struct bundle *bundle = e->bundles->of_def[phi->def.index];
+   if (bundle)
+      bundle_set(e, bundle, &parts);
+   else
+      value_set(e, &phi->def, 0, &parts);
+}
+
+static LLVMValueRef
+incoming_value(struct emitter *e, nir_phi_instr *phi, nir_block *from, unsigned part)
+{
+   const struct bundle *bundle = e->bundles->of_def[phi->def.index];
+   if (bundle) {
+      struct tuple incoming = bundle_incoming(bundle, from);
+      return tuple_records(e, &incoming, part);
+   }
+
+   nir_scalar source = src_scalar(&nir_phi_get_src_from_block(phi, from)->src);
+   return value_as(e, source, part, e->shapes->of_def[phi->def.index]);
 }
 
 /* Whether lanes that came another way have already left their values. */
@@ -77,10 +102,8 @@ phis_write(struct emitter *e, nir_block *from, nir_block *to)
    /* One phi may be the source of another. */
    nir_foreach_phi (phi, to) {
       const struct variable *incoming = &e->defs[phi->def.index].incoming;
-      nir_scalar source = src_scalar(&nir_phi_get_src_from_block(phi, from)->src);
-
       for (unsigned i = 0; i < incoming->num_parts; i++) {
-         LLVMValueRef value = value_as(e, source, i, e->shapes->of_def[phi->def.index]);
+         LLVMValueRef value = incoming_value(e, phi, from, i);
          if (masked && e->mask)
             value =
                ir_select(&e->ir, lanes_to_write(e, from, i), value, variable_read(e, incoming, i));

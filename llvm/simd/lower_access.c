@@ -10,6 +10,9 @@
 #include "compiler/nir/nir_builder.h"
 #include "util/compat.h"
 
+/* In pass_flags: the access's data stay in the order of memory. */
+#define BUNDLED 1
+
 static nir_def *
 unpack(nir_builder *b, nir_def *words, unsigned count, unsigned bits)
 {
@@ -38,7 +41,7 @@ pack(nir_builder *b, nir_def *value, unsigned word_bits)
 }
 
 static bool
-move_as_words(nir_builder *b, nir_intrinsic_instr *intr, void *bundled)
+move_as_words(nir_builder *b, nir_intrinsic_instr *intr, UNUSED void *data)
 {
    bool is_store = intr->intrinsic == nir_intrinsic_store_global ||
                    intr->intrinsic == nir_intrinsic_store_ssbo ||
@@ -53,7 +56,7 @@ move_as_words(nir_builder *b, nir_intrinsic_instr *intr, void *bundled)
    unsigned count = value->num_components, bits = value->bit_size;
    unsigned word_bits = MIN2(count * bits, 32);
    if (bits >= 32 || count == 1 || !util_is_power_of_two_nonzero(count) ||
-       _mesa_set_search(bundled, &intr->instr))
+       intr->instr.pass_flags == BUNDLED)
       return false;
 
    intr->num_components = count * bits / word_bits;
@@ -77,18 +80,20 @@ simd_move_as_words(nir_shader *nir, const struct gang *gang)
 {
    nir_function_impl *impl = nir_shader_get_entrypoint(nir);
    struct shapes *shapes = shapes_analyze(impl, gang);
-   struct set *bundled = _mesa_pointer_set_create(shapes);
+   const struct bundles *bundles = bundles_analyze(impl, shapes, stretches_analyze(impl, shapes));
 
    nir_foreach_block (block, impl) {
       nir_foreach_instr (instr, block) {
          struct access access;
-         if (access_init(&access, shapes, instr))
-            store_is_bundled(shapes, &access, bundled);
+         if (!access_init(&access, shapes, instr))
+            continue;
+
+         struct tuple data = tuple_of_vector(access.kind == ACCESS_STORE ? access.intr->src[0].ssa
+                                                                         : &access.intr->def);
+         instr->pass_flags = bundles_find(bundles, &data) ? BUNDLED : 0;
       }
    }
 
-   bool progress =
-      nir_shader_intrinsics_pass(nir, move_as_words, nir_metadata_control_flow, bundled);
    ralloc_free(shapes);
-   return progress;
+   return nir_shader_intrinsics_pass(nir, move_as_words, nir_metadata_control_flow, NULL);
 }

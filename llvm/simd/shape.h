@@ -118,3 +118,10 @@ enclosing_loop(nir_cf_node *node)
    while (node && node->type != nir_cf_node_loop);
    return node ? nir_cf_node_as_loop(node) : NULL;
 }
+
+static inline unsigned
+loop_depth(nir_cf_node *node)
+{
+   nir_loop *loop = enclosing_loop(node);
+   return loop ? 1 + loop_depth(&loop->cf_node) : 0;
+}

@@ -161,6 +161,7 @@ init_caps(struct pipe_caps *caps)
    caps->shader_subgroup_supported_stages = BITFIELD_BIT(COMPAT_COMPUTE);
    caps->shader_subgroup_supported_features = BITFIELD_MASK(PIPE_SHADER_SUBGROUP_NUM_FEATURES);
 
+   caps->image_load_formatted = true;
    caps->max_texture_2d_size = 16384;
    caps->max_texture_3d_levels = 12;
    caps->max_texture_array_layers = 2048;

@@ -335,3 +335,28 @@ TEST(a_kernel_reaches_the_end_of_a_huge_image)
       CHECK_EQ(got.s[3], i + 1);
    }
 }
+
+TEST(a_kernel_reads_back_what_it_wrote)
+{
+   CHECK(fixture_device_value(CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS));
+
+   const char *source = CL_SOURCE(kernel void k(read_write image1d_t a) {
+      int x = get_global_id(0);
+      write_imageui(a, x, read_imageui(a, x) + 1);
+      atomic_work_item_fence(CLK_IMAGE_MEM_FENCE, memory_order_acq_rel, memory_scope_work_item);
+      write_imageui(a, x, read_imageui(a, x) * 3);
+   });
+   cl_kernel kernel = fixture_kernel(source, "-cl-std=CL3.0");
+   cl_uchar data[WIDTH * 4], got[WIDTH * 4];
+   for (unsigned i = 0; i < sizeof(data); i++)
+      data[i] = i;
+   cl_mem image = create_image((cl_image_format){CL_RGBA, CL_UNSIGNED_INT8},
+                               (cl_image_desc){CL_MEM_OBJECT_IMAGE1D, WIDTH}, 0, data);
+
+   SET_ARG(kernel, 0, image);
+   fixture_launch(kernel, WIDTH, 0);
+   CHECK_CL(clEnqueueReadImage(fixture_get()->queue, image, true, (size_t[3]){0},
+                               (size_t[]){WIDTH, 1, 1}, 0, 0, got, 0, NULL, NULL));
+   for (unsigned i = 0; i < sizeof(got); i++)
+      CHECK_EQ(got[i], (i + 1) * 3);
+}

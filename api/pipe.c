@@ -50,8 +50,6 @@ clGetPipeInfo(cl_mem handle, cl_pipe_info param_name, size_t param_value_size, v
    const struct memory *pipe = memory_from_handle(handle);
    if (!pipe)
       return api_invalid(CL_INVALID_MEM_OBJECT, "pipe");
-   if (!context_has_feature(pipe->base.context, pipes))
-      return api_error(pipe, CL_INVALID_OPERATION, "no device of the context has pipes");
    if (pipe->type != CL_MEM_OBJECT_PIPE)
       return api_error(pipe, CL_INVALID_MEM_OBJECT, "pipe is not a pipe");
 

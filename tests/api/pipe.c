@@ -111,3 +111,10 @@ TEST(packets_that_are_too_large_are_refused)
    for (unsigned i = 0; i < ITEMS; i++)
       CHECK(status[i] < 0);
 }
+
+TEST(a_buffer_is_no_pipe_on_any_device)
+{
+   size_t size;
+   CHECK_EQ(clGetPipeInfo(fixture_buffer(4, NULL), CL_PIPE_PACKET_SIZE, 0, NULL, &size),
+            CL_INVALID_MEM_OBJECT);
+}

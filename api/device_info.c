@@ -420,7 +420,8 @@ identity_info(const struct device *device, cl_device_info name, const struct inf
    case CL_DEVICE_VENDOR:
       return info_string(info, id->vendor);
    case CL_DEVICE_PROFILE:
-      return info_string(info, "FULL_PROFILE");
+      return info_string(info,
+                         device->features.embedded_profile ? "EMBEDDED_PROFILE" : "FULL_PROFILE");
    case CL_DEVICE_VERSION:
       return info_string(info,
                          device->root->version == 300 ? "OpenCL 3.0 Trefoil" : API_VERSION_STRING);

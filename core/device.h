@@ -51,6 +51,7 @@ struct device_limits {
 
 /* What the device offers. core/features.c derives these from caps, and the names from these. */
 struct device_features {
+   bool embedded_profile;
    bool fp16;
    bool fp64;
    bool int64_atomics;

@@ -10,6 +10,9 @@
 
 #include "core/device.h"
 
+#define FULL_PROFILE_READ_IMAGES  128
+#define FULL_PROFILE_WRITE_IMAGES 64
+
 void
 name_list_add(struct name_list *list, const char *name, cl_version version)
 {
@@ -55,6 +58,8 @@ derive_features(struct device *device)
    f->depth_images = f->images;
    f->read_write_images = f->images && screen->caps.image_load_formatted;
    f->image_2d_from_buffer = limits->image_pitch_alignment > 0;
+   f->embedded_profile = f->images && (limits->max_read_images < FULL_PROFILE_READ_IMAGES ||
+                                       limits->max_write_images < FULL_PROFILE_WRITE_IMAGES);
 
    f->unified_memory = screen->caps.uma;
    f->native_kernels = device->caps.host_addresses;
@@ -124,6 +129,7 @@ name_extensions(struct name_list *list, const struct device_features *f)
       {"cl_khr_suggested_local_work_size", true},
       {"cl_ext_buffer_device_address", f->buffer_device_address, CL_MAKE_VERSION(1, 0, 2)},
       {"cl_ext_float_atomics", f->float_atomics},
+      {"cles_khr_int64", f->embedded_profile},
    };
    add_offers(list, offers, ARRAY_SIZE(offers), CL_MAKE_VERSION(1, 0, 0));
 }

@@ -52,6 +52,8 @@ add_device_arguments(struct request *request, const struct device *device, unsig
    snprintf(text, sizeof(text), "%u", device->root->version);
    add_argument(request, "-D__OPENCL_VERSION__=", text);
    add_argument(request, "-DCL_VERSION_3_1=", "310");
+   if (device->features.embedded_profile)
+      add_argument(request, "-D__EMBEDDED_PROFILE__=", "1");
 
    add_names(request, &device->extensions, true);
    add_names(request, &device->c_features, version >= 300);

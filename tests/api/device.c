@@ -50,6 +50,19 @@ TEST(names_are_those_that_applications_rely_on)
    CHECK(strstr(text, "build") && !strstr(text, "unknown"));
 }
 
+TEST(only_a_device_with_too_few_images_has_the_embedded_profile)
+{
+   const bool embedded = fixture_device_value(CL_DEVICE_IMAGE_SUPPORT) &&
+                         fixture_device_value(CL_DEVICE_MAX_READ_IMAGE_ARGS) < 128;
+   char text[32];
+
+   CHECK_CL(clGetDeviceInfo(fixture_get()->device, CL_DEVICE_PROFILE, sizeof(text), text, NULL));
+   CHECK_STR(text, embedded ? "EMBEDDED_PROFILE" : "FULL_PROFILE");
+   CHECK_EQ(fixture_has_extension("cles_khr_int64"), embedded);
+   fixture_program("#if defined(__EMBEDDED_PROFILE__) != WANT\n#error\n#endif\nkernel void k() {}",
+                   embedded ? "-DWANT=1" : "-DWANT=0");
+}
+
 static void CL_CALLBACK
 keep_message(const char *message, const void *info, size_t size, void *text)
 {

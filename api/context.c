@@ -109,7 +109,7 @@ clReleaseContext(cl_context handle)
    struct context *context = context_from_handle(handle);
 
    /* No later call may come to retire what released queues still have in flight. */
-   if (context && p_atomic_read(&context->base.api_refs) == 1)
+   if (context && p_atomic_read(&context->base.api_refs) == 1 && !p_atomic_read(&objects_frozen))
       wait_drain_watched(context);
    return api_release(handle, OBJECT_CONTEXT);
 }

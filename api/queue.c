@@ -142,7 +142,7 @@ CL_API_ENTRY cl_int CL_API_CALL
 clReleaseCommandQueue(cl_command_queue handle)
 {
    API_ENTER();
-   struct queue *queue = queue_from_handle(handle);
+   struct queue *queue = p_atomic_read(&objects_frozen) ? NULL : queue_from_handle(handle);
 
    if (queue && p_atomic_read(&queue->base.api_refs) == 1) {
       queue_abandon(queue);

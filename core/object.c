@@ -13,6 +13,7 @@ struct destructor {
 };
 
 const void *object_dispatch;
+bool objects_frozen;
 
 /* An event keeps its context itself. A command does so through its queue, which spares threads
  * with a queue each from sharing a count.
@@ -72,7 +73,7 @@ object_release(struct object *object)
          return false;
    } while (p_atomic_cmpxchg(&object->api_refs, count, count - 1) != count);
 
-   if (count == 1)
+   if (count == 1 && !p_atomic_read(&objects_frozen))
       object_unref(object);
    return true;
 }

@@ -53,6 +53,9 @@ struct object {
 /* What new objects get as their dispatch table. */
 extern const void *object_dispatch;
 
+/* The process is exiting, and GPU drivers may be gone. Releases then leave everything as it is. */
+extern bool objects_frozen;
+
 /* Gives the object one reference, which is the application's. */
 void object_init(struct object *object, enum object_type type, struct context *context,
                  void (*destroy)(struct object *object));

@@ -3,6 +3,7 @@
 #include "core/platform.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "compiler/glsl_types.h"
 #include "pipe/p_screen.h"
@@ -64,6 +65,12 @@ init_extensions(void)
 }
 
 static void
+freeze_objects(void)
+{
+   p_atomic_set(&objects_frozen, true);
+}
+
+static void
 open_devices(void)
 {
    /* Drivers compute tables as they start, and their threads inherit this state. */
@@ -81,6 +88,12 @@ open_devices(void)
       else
          screens[i].pipe->destroy(screens[i].pipe);
    }
+
+   /* A GPU's library tears itself down at exit, after this handler but before those that the
+    * application registered earlier, which may still release objects.
+    */
+   if (platform.num_devices && platform.devices[0]->type == CL_DEVICE_TYPE_GPU)
+      atexit(freeze_objects);
 
    init_driver_version();
    init_extensions();

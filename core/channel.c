@@ -13,6 +13,12 @@
 
 #include "core/device.h"
 
+/* A fence may never signal after a reset, so a wait is cut into pieces this long. */
+#define RESET_CHECK_NS 200000000
+
+/* Waking a thread by a GPU's interrupt takes longer than a short kernel, so fresh work is polled. */
+#define POLL_AFTER_FLUSH_NS 2000000
+
 static struct channel *
 take_idle_channel(struct device *device)
 {
@@ -124,23 +130,65 @@ channel_is_lost(struct channel *channel)
    return channel->lost;
 }
 
+struct pipe_fence_handle *
+channel_flush(struct channel *channel)
+{
+   struct pipe_fence_handle *fence = NULL;
+
+   channel->pipe->flush(channel->pipe, &fence, 0);
+   if (channel->device->screen->caps.accelerated > 0)
+      p_atomic_set(&channel->poll_until, os_time_get_nano() + POLL_AFTER_FLUSH_NS);
+   return fence;
+}
+
+void
+channel_release_fence(struct channel *channel, struct pipe_fence_handle **fence)
+{
+   struct pipe_screen *screen = channel->device->screen;
+
+   if (*fence)
+      screen->fence_reference(screen, fence, NULL);
+}
+
+bool
+channel_wait_fence(struct channel *channel, struct pipe_fence_handle *fence, uint64_t timeout_ns)
+{
+   struct pipe_screen *screen = channel->device->screen;
+   const int64_t poll_until = p_atomic_read(&channel->poll_until);
+
+   timeout_ns = MIN2(timeout_ns, RESET_CHECK_NS);
+   if (poll_until) {
+      const int64_t deadline = os_time_get_nano() + (int64_t)timeout_ns;
+
+      for (int64_t now; (now = os_time_get_nano()) < MIN2(poll_until, deadline);) {
+         if (screen->fence_finish(screen, NULL, fence, 0))
+            return true;
+         timeout_ns = deadline - now;
+      }
+   }
+   return screen->fence_finish(screen, NULL, fence, timeout_ns);
+}
+
+cl_int
+channel_finish_fence(struct channel *channel, struct pipe_fence_handle *fence)
+{
+   while (fence && !channel_wait_fence(channel, fence, OS_TIMEOUT_INFINITE) &&
+          !channel_is_lost(channel))
+      ;
+   return channel_is_lost(channel) ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
+}
+
 cl_int
 channel_finish(struct channel *channel)
 {
-   struct pipe_screen *screen = channel->device->screen;
-   struct pipe_fence_handle *fence = NULL;
-
    if (channel->device->caps.completion == SCREEN_COMPLETES_IN_CALL)
       return CL_SUCCESS;
 
-   channel->pipe->flush(channel->pipe, &fence, 0);
-   if (fence) {
-      while (!screen->fence_finish(screen, NULL, fence, CHANNEL_RESET_CHECK_NS) &&
-             !channel_is_lost(channel))
-         ;
-      screen->fence_reference(screen, &fence, NULL);
-   }
-   return channel_is_lost(channel) ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
+   struct pipe_fence_handle *fence = channel_flush(channel);
+   const cl_int error = channel_finish_fence(channel, fence);
+
+   channel_release_fence(channel, &fence);
+   return error;
 }
 
 void

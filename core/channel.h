@@ -11,9 +11,7 @@
 
 struct channel;
 struct device;
-
-/* A fence may never signal after a reset, so a wait is cut into pieces this long. */
-#define CHANNEL_RESET_CHECK_NS 200000000
+struct pipe_fence_handle;
 
 /* Work that needs a particular pipe context, such as deleting one of its compute states. */
 struct channel_job {
@@ -39,6 +37,7 @@ struct channel {
    /* The rest is private. */
    struct channel_job *jobs;
    struct channel_clock clock;
+   int64_t poll_until;
    bool lost;
 
    /* What the driver has said about the command being issued: an error, or else a remark. */
@@ -51,6 +50,19 @@ struct channel {
 /* Takes an idle channel or makes one. Returns NULL when out of memory. */
 struct channel *channel_acquire(struct device *device);
 void channel_release(struct channel *channel);
+
+/* The caller gets the fence's reference. There may be no fence if the channel is idle. */
+struct pipe_fence_handle *channel_flush(struct channel *channel);
+
+/* Takes a NULL fence, and leaves one. */
+void channel_release_fence(struct channel *channel, struct pipe_fence_handle **fence);
+
+/* From any thread. Returns whether the fence has signalled, and may give up before the time-out. */
+bool channel_wait_fence(struct channel *channel, struct pipe_fence_handle *fence,
+                        uint64_t timeout_ns);
+
+/* Waits until the fence, which may be NULL, has signalled or the device was reset. */
+cl_int channel_finish_fence(struct channel *channel, struct pipe_fence_handle *fence);
 
 /* Flushes, and waits until the device has done all that the channel was given. */
 cl_int channel_finish(struct channel *channel);

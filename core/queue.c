@@ -283,8 +283,6 @@ reference_fence(struct queue *queue, struct hard_event *command)
 bool
 queue_wait_fence(struct queue *queue, struct hard_event *command, uint64_t timeout_ns)
 {
-   struct pipe_screen *screen = queue->device->screen;
-
    simple_mtx_lock(&queue->lock);
    if (command && command->stage == COMMAND_UNFLUSHED) {
       queue->flush_wanted = true;
@@ -297,8 +295,8 @@ queue_wait_fence(struct queue *queue, struct hard_event *command, uint64_t timeo
    if (!fence)
       return false;
 
-   screen->fence_finish(screen, NULL, fence, MIN2(timeout_ns, CHANNEL_RESET_CHECK_NS));
-   screen->fence_reference(screen, &fence, NULL);
+   channel_wait_fence(queue->channel, fence, timeout_ns);
+   channel_release_fence(queue->channel, &fence);
 
    simple_mtx_lock(&queue->lock);
    const bool in_charge = !queue->owned;

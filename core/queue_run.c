@@ -77,7 +77,7 @@ retire(struct channel *channel, struct hard_event *command, cl_int status, bool 
 static void
 take_driver_message(struct channel *channel, struct hard_event *command)
 {
-   command->driver_error = channel->error;
+   p_atomic_set(&command->driver_error, channel->error);
    if (channel->error)
       context_report(command->event.base.context, channel->error, "%s", channel->message);
    else if (debug_enabled(DEBUG_PERF))
@@ -171,7 +171,6 @@ take_from_pending(struct queue *queue, struct hard_event *command)
 static void
 issue(struct queue *queue, struct hard_event *command)
 {
-   struct pipe_screen *screen = queue->device->screen;
    struct channel *channel = queue->channel;
    const enum screen_completion completion = queue->device->caps.completion;
    const bool was_idle = queue->num_in_flight == 0;
@@ -205,8 +204,7 @@ issue(struct queue *queue, struct hard_event *command)
    add_to_batch(queue, command);
    if (!batched) {
       end_batch(queue, fence);
-      if (fence)
-         screen->fence_reference(screen, &fence, NULL);
+      channel_release_fence(channel, &fence);
    } else if (queue->num_unflushed == 1 && !uses_device(command)) {
       /* A marker that follows a flush needs no flush of its own. */
       end_batch(queue, list_last_entry(&queue->flushed, struct hard_event, queue_link)->fence);
@@ -216,22 +214,17 @@ issue(struct queue *queue, struct hard_event *command)
 static void
 flush(struct queue *queue)
 {
-   struct pipe_context *pipe = queue->channel->pipe;
-   struct pipe_fence_handle *fence = NULL;
-
    simple_mtx_unlock(&queue->lock);
-   pipe->flush(pipe, &fence, 0);
+   struct pipe_fence_handle *fence = channel_flush(queue->channel);
    simple_mtx_lock(&queue->lock);
 
    end_batch(queue, fence);
-   if (fence)
-      pipe->screen->fence_reference(pipe->screen, &fence, NULL);
+   channel_release_fence(queue->channel, &fence);
 }
 
 static void
 retire_oldest(struct queue *queue, cl_int status)
 {
-   struct pipe_screen *screen = queue->device->screen;
    struct hard_event *command = first_command(&queue->flushed);
 
    if (command->ops->retire || command->profiled) {
@@ -244,8 +237,7 @@ retire_oldest(struct queue *queue, cl_int status)
    queue->num_in_flight--;
    queue->num_watched -= command->watched;
    queue->num_host_writers -= !!(command->flags & COMMAND_WRITES_HOST);
-   if (command->fence)
-      screen->fence_reference(screen, &command->fence, NULL);
+   channel_release_fence(queue->channel, &command->fence);
    complete(command, status);
 }
 

@@ -38,6 +38,8 @@ api_submit_host_transfer(const struct enqueue *enqueue, cl_command_type type, bo
 
    struct hard_event *command = transfer_create_copy(enqueue->queue, type, is_read ? host : object,
                                                      is_read ? object : host, region);
+   if (command && blocking)
+      transfer_set_blocking(command);
    return api_submit(enqueue, command, blocking);
 }
 

@@ -5,7 +5,7 @@
 #include "util/u_inlines.h"
 
 #include "core/host_work.h"
-#include "core/staging.h"
+#include "core/stream.h"
 
 static bool
 is_texture(const struct location *location)
@@ -214,13 +214,63 @@ copy_by_bouncing(struct copy *copy, struct channel *channel)
    return CL_SUCCESS;
 }
 
+static bool
+can_stream(const struct copy *copy)
+{
+   const struct location *dst = &copy->dst, *src = &copy->src;
+
+   return region_bytes(copy->region) > STREAM_RING_SIZE &&
+          (!src->resource || (!dst->resource && copy->blocking)) && !is_texture(dst) &&
+          !is_texture(src) && region_is_contiguous(copy->region, dst->layout) &&
+          region_is_contiguous(copy->region, src->layout);
+}
+
+static cl_int
+copy_by_streaming(struct copy *copy, struct channel *channel)
+{
+   const struct location *device = copy->dst.resource ? &copy->dst : &copy->src;
+   const struct location *host = copy->dst.resource ? &copy->src : &copy->dst;
+
+   copy->ring = staging_get(channel->device, STREAM_RING_SIZE);
+   if (!copy->ring)
+      return CL_OUT_OF_RESOURCES;
+
+   const struct stream stream = {
+      .ring = copy->ring,
+      .buffer = device->resource,
+      .offset = device->layout.offset,
+      .size = region_bytes(copy->region),
+      .host = host_pointer(host->layout.offset),
+   };
+   cl_int error = CL_SUCCESS;
+
+   if (host == &copy->dst) {
+      error = stream_to_host(channel, &stream);
+   } else {
+      const size_t done = stream_to_device(channel, &stream, copy->blocking);
+      struct copy rest = {copy->dst, copy->src, region_linear(stream.size - done)};
+
+      rest.dst.layout.offset += done;
+      rest.src.layout.offset += done;
+      if (done < stream.size)
+         error = copy_by_bouncing(&rest, channel);
+      copy->bounce = rest.bounce;
+   }
+
+   if (error) {
+      channel_finish(channel);
+      staging_unref(copy->ring);
+   }
+   return error;
+}
+
 cl_int
 copy_issue(struct copy *copy, struct channel *channel)
 {
    struct pipe_context *pipe = channel->pipe;
    cl_int error = CL_SUCCESS;
 
-   copy->bounce = NULL;
+   copy->bounce = copy->ring = NULL;
    if (!copy->dst.resource && !copy->src.resource) {
       /* Mapping host memory is a copy onto itself. */
       if (memcmp(&copy->dst.layout, &copy->src.layout, sizeof(struct layout)) != 0)
@@ -233,6 +283,8 @@ copy_issue(struct copy *copy, struct channel *channel)
    else if (copy_maps_textures(channel->device) &&
             (is_texture(&copy->dst) || is_texture(&copy->src)))
       error = copy_by_mapping(copy, pipe);
+   else if (can_stream(copy))
+      error = copy_by_streaming(copy, channel);
    else
       error = copy_by_bouncing(copy, channel);
    return error;
@@ -241,6 +293,7 @@ copy_issue(struct copy *copy, struct channel *channel)
 void
 copy_retire(struct copy *copy, bool succeeded)
 {
+   staging_unref(copy->ring);
    if (!copy->bounce)
       return;
 
@@ -258,7 +311,7 @@ copy_now(struct device *device, struct location dst, struct location src, struct
    if (!channel)
       return CL_OUT_OF_HOST_MEMORY;
 
-   struct copy copy = {.dst = dst, .src = src, .region = region};
+   struct copy copy = {.dst = dst, .src = src, .region = region, .blocking = true};
    cl_int error = copy_issue(&copy, channel);
    if (!error) {
       error = channel_finish(channel);

@@ -84,7 +84,11 @@ void copy_buffer_range(struct pipe_context *pipe, struct pipe_resource *dst, siz
 struct copy {
    struct location dst, src;
    struct region region;
-   struct staging *bounce;
+
+   /* Someone waits for the copy anyway, so copy_issue() may. */
+   bool blocking;
+
+   struct staging *bounce, *ring;
 };
 
 /* Whether a copy with a texture at one or both ends maps it, and so waits for the device. */

@@ -42,6 +42,7 @@ files_trefoil_core = files(
   'sampler.c',
   'spirv_support.c',
   'staging.c',
+  'stream.c',
   'svm.c',
   'timestamp.c',
   'trace.c',

@@ -3,7 +3,7 @@
 #include "core/transfer.h"
 
 #include "core/fill.h"
-#include "core/staging.h"
+#include "core/stream.h"
 
 static bool
 place_is_on_host(const struct place *place, const struct device *device)
@@ -130,6 +130,7 @@ transfer_create_copy(struct queue *queue, cl_command_type type, const struct pla
    copy->dst = *dst;
    copy->src = *src;
    copy->copy.region = region;
+   copy->copy.blocking = false;
    hold_memory(command, dst->memory);
    hold_memory(command, src->memory);
 
@@ -138,6 +139,18 @@ transfer_create_copy(struct queue *queue, cl_command_type type, const struct pla
       command->flags |= plan_device_copy(copy, device);
    }
    return command;
+}
+
+void
+transfer_set_blocking(struct hard_event *command)
+{
+   struct copy_command *copy = hard_event_payload(command);
+
+   /* It then writes host memory as it is issued, which must follow earlier reads' writes. */
+   if (command->ops == &device_copy_ops && region_bytes(copy->copy.region) > STREAM_RING_SIZE) {
+      copy->copy.blocking = true;
+      command->flags |= COMMAND_READS_HOST;
+   }
 }
 
 struct fill_command {

@@ -34,6 +34,9 @@ struct hard_event *transfer_create_copy(struct queue *queue, cl_command_type typ
                                         const struct place *dst, const struct place *src,
                                         struct region region);
 
+/* Says of a copy, before it is submitted, that the application will wait for it at once. */
+void transfer_set_blocking(struct hard_event *command);
+
 struct hard_event *transfer_create_fill(struct queue *queue, cl_command_type type,
                                         const struct place *dst, struct region region,
                                         const void *pattern, size_t pattern_size);

@@ -121,6 +121,27 @@ TEST(large_rectangles_leave_their_gaps)
       CHECK_EQ(got[i], i % PITCH < WIDTH ? data[i / PITCH * WIDTH + i % PITCH] : 0);
 }
 
+TEST(long_transfers_beside_kernels_keep_their_order)
+{
+   enum {
+      COUNT = (3 << 20) + 1
+   };
+   static cl_uint data[COUNT], got[COUNT];
+   cl_kernel kernel =
+      fixture_kernel("kernel void k(global uint *p) { p[get_global_id(0) << 10]++; }", NULL);
+   cl_mem buffer = fixture_buffer(sizeof(data), NULL);
+
+   test_random_fill(data, sizeof(data));
+   SET_ARG(kernel, 0, buffer);
+   fixture_launch(kernel, (COUNT >> 10) + 1, 0);
+   CHECK_CL(clEnqueueWriteBuffer(fixture_get()->queue, buffer, false, 0, sizeof(data), data, 0,
+                                 NULL, NULL));
+   fixture_launch(kernel, (COUNT >> 10) + 1, 0);
+   fixture_read(buffer, got, sizeof(got));
+   for (size_t i = 0; i < COUNT; i++)
+      CHECK_EQ(got[i], data[i] + (i % 1024 == 0));
+}
+
 TEST(a_map_waits_for_its_dependencies)
 {
    struct fixture *f = fixture_get();

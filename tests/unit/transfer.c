@@ -2,6 +2,9 @@
 
 /* Transfers on a device with memory of its own, which finishes only what the test lets it. */
 
+#include <string.h>
+
+#include "core/stream.h"
 #include "scripted_screen.h"
 #include "tests/harness/fixture.h"
 
@@ -66,4 +69,66 @@ TEST(only_stale_ranges_move_between_devices)
       CHECK_STR(got, "abCDefg");
       CHECK_EQ(script.flushes, flushes + 1);
    }
+}
+
+/* Several pieces and a part of one, at an odd place. */
+enum {
+   LONG_SIZE = 3 * STREAM_RING_SIZE + 5,
+   LONG_OFFSET = 3,
+};
+
+static uint8_t long_data[LONG_SIZE];
+
+static cl_mem
+write_long_range(bool blocking)
+{
+   struct fixture *f = fixture_get();
+   cl_mem buffer = clCreateBuffer(f->context, 0, LONG_OFFSET + LONG_SIZE, NULL, NULL);
+
+   test_random_fill(long_data, LONG_SIZE);
+   CHECK_CL(clEnqueueWriteBuffer(f->queue, buffer, blocking, LONG_OFFSET, LONG_SIZE, long_data, 0,
+                                 NULL, NULL));
+   return buffer;
+}
+
+static void
+check_long_range(cl_mem buffer)
+{
+   cl_command_queue queue = fixture_get()->queue;
+   static uint8_t got[LONG_SIZE];
+
+   /* The later read must win, though the earlier one writes only as it retires. */
+   CHECK_CL(clEnqueueReadBuffer(queue, buffer, false, 0, 64, got, 0, NULL, NULL));
+   CHECK_CL(clEnqueueReadBuffer(queue, buffer, true, LONG_OFFSET, LONG_SIZE, got, 0, NULL, NULL));
+   CHECK(!memcmp(got, long_data, LONG_SIZE));
+   CHECK_EQ(script.live_fences, 0);
+}
+
+TEST(long_transfers_go_in_pieces)
+{
+   script.signal_on_wait = true;
+   cl_mem buffer = write_long_range(true);
+   CHECK(script.flushes > LONG_SIZE / STREAM_PIECE_SIZE);
+   check_long_range(buffer);
+}
+
+TEST(a_long_write_does_not_wait_for_a_busy_device)
+{
+   cl_mem buffer = write_long_range(false);
+   CHECK_EQ(script.flushes, 2);
+
+   script.signal_on_wait = true;
+   check_long_range(buffer);
+}
+
+TEST(a_reset_ends_a_long_read)
+{
+   cl_command_queue queue = fixture_get()->queue;
+
+   script.signal_on_wait = true;
+   cl_mem buffer = write_long_range(true);
+   script.reset = true;
+   CHECK_EQ(clEnqueueReadBuffer(queue, buffer, true, 0, LONG_SIZE, long_data, 0, NULL, NULL),
+            CL_OUT_OF_RESOURCES);
+   CHECK_EQ(script.live_fences, 0);
 }

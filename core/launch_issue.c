@@ -184,10 +184,12 @@ run_grid(struct channel *channel, struct launch *launch)
    }
 
    struct hidden_args *hidden = (struct hidden_args *)launch->input;
+   const bool upload =
+      pipe->screen->caps.prefer_real_buffer_in_constbuf0 && !device->caps.prefers_user_input;
    struct pipe_grid_info part = {.variable_shared_mem = launch->variable_local_size};
    do {
       grid_describe_part(device, hidden, &part);
-      compat_set_arguments(pipe, launch->input, launch->code->info->input_size);
+      compat_set_arguments(pipe, launch->input, launch->code->info->input_size, upload);
       pipe->launch_grid(pipe, &part);
    } while (grid_next_part(hidden, &part));
 

@@ -43,6 +43,9 @@ struct screen {
    /* 3D and array textures can be sampled only with normalised coordinates. */
    bool normalizes_volumes;
 
+   /* Kernel input is best given as a user buffer, whatever the driver prefers for graphics. */
+   bool prefers_user_input;
+
    /* A launch that fails, or is compiled, says so through the context's debug callback. */
    bool reports_launches;
 

@@ -48,6 +48,8 @@ open_zink(struct screen *screen)
       .pipe = zink_create_screen(NULL, NULL),
       .completion = SCREEN_COMPLETES_AFTER_FLUSH,
       .copies_between_buffers_and_textures = true,
+      .prefers_user_input = true,
+      .reports_launches = true,
       .normalizes_volumes = true,
    };
    return screen->pipe != NULL;

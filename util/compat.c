@@ -5,13 +5,13 @@
 #include "util/u_upload_mgr.h"
 
 void
-compat_set_arguments(struct pipe_context *pipe, const void *data, unsigned size)
+compat_set_arguments(struct pipe_context *pipe, const void *data, unsigned size, bool upload)
 {
    const struct pipe_caps *caps = &pipe->screen->caps;
    struct pipe_constant_buffer input = {.buffer_size = size};
    IF_MESA_26(struct pipe_resource *used_up = NULL;)
 
-   if (caps->prefer_real_buffer_in_constbuf0) {
+   if (upload) {
       u_upload_data(pipe->const_uploader, 0, size, caps->constant_buffer_offset_alignment, data,
                     &input.buffer_offset, &input.buffer IF_MESA_26(, &used_up));
       u_upload_unmap(pipe->const_uploader);

@@ -171,8 +171,8 @@ compat_set_sampler_views(struct pipe_context *pipe, unsigned count, unsigned num
    pipe->set_sampler_views(pipe, COMPAT_COMPUTE, 0, count, num_unbound, IF_MESA_25(false, ) views);
 }
 
-/* Sets constant buffer 0, by way of an upload if the driver prefers that. */
-void compat_set_arguments(struct pipe_context *pipe, const void *data, unsigned size);
+/* Sets constant buffer 0, by way of an upload or as a user buffer. */
+void compat_set_arguments(struct pipe_context *pipe, const void *data, unsigned size, bool upload);
 
 struct compat_caps {
    struct pipe_compute_caps compute;

@@ -43,6 +43,10 @@ submission_error(struct event *event, bool blocking)
    if (blocking || (debug_enabled(DEBUG_SYNC) && status != CL_QUEUED))
       status = event_wait(event);
 
+   /* An application that takes no event would never hear of a launch that the driver refused. */
+   if (status > CL_COMPLETE)
+      status = p_atomic_read(&hard_event(event)->driver_error);
+
    if (status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
       return blocking ? api_error(event, status, "an event in the wait list failed") : CL_SUCCESS;
    return status < 0 ? api_error(event, status, "the device could not run the command")

@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "util/os_time.h"
 
@@ -30,6 +31,10 @@ probe_issue(struct channel *channel, void *payload)
    note(letter);
    if (letter == 's')
       os_time_sleep(2000);
+   if (letter == 'e') {
+      channel->error = CL_OUT_OF_RESOURCES;
+      strcpy(channel->message, "refused");
+   }
    return letter == 'x' ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
 }
 
@@ -40,7 +45,7 @@ probe_retire(struct channel *channel, void *payload, cl_int status)
    return status;
 }
 
-/* 's' takes two milliseconds, and 'x' fails. */
+/* 's' takes two milliseconds, 'x' fails, and the driver reports an error for 'e'. */
 static cl_int
 try_probe(cl_command_queue queue, char letter, uint32_t flags, cl_event after, cl_event *event)
 {
@@ -209,6 +214,7 @@ TEST(a_failure_within_the_call_is_returned)
 {
    cl_event event = NULL;
    CHECK_EQ(try_probe(fixture_queue(0), 'x', 0, NULL, &event), CL_OUT_OF_RESOURCES);
+   CHECK_EQ(try_probe(fixture_queue(0), 'e', 0, NULL, &event), CL_OUT_OF_RESOURCES);
    CHECK(!event);
 }
 

@@ -105,7 +105,10 @@ static nir_def *
 narrow_directed(nir_builder *b, nir_def *x, unsigned bits, nir_rounding_mode mode)
 {
    nir_def *nearest = nir_f2fN(b, x, bits);
-   nir_def *got = nir_fabs(b, nir_f2fN(b, nearest, x->bit_size)), *wanted = nir_fabs(b, x);
+
+   /* With fabs, NVIDIA's compiler would drop the two conversions as if they undid each other. */
+   nir_def *got = nir_f2fN(b, nir_iand_imm(b, nearest, u_intN_max(bits)), x->bit_size);
+   nir_def *wanted = nir_fabs(b, x);
    nir_def *away = rounds_away(b, nir_flt_imm(b, x, 0), mode);
    nir_def *step = nir_bcsel(b, away, nir_b2iN(b, nir_flt(b, got, wanted), bits),
                              nir_ineg(b, nir_b2iN(b, nir_flt(b, wanted, got), bits)));

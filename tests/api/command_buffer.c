@@ -74,7 +74,7 @@ TEST(a_kernel_that_enqueues_is_refused)
 
    cl_kernel kernel = fixture_kernel(
       "kernel void k() { enqueue_kernel(get_default_queue(), 0, ndrange_1D(1), ^{}); }",
-      "-cl-std=CL2.0");
+      "-cl-std=CL3.0");
    CHECK_EQ(
       EXTENSION(clCommandNDRangeKernelKHR)(record(fixture_buffer(8, NULL), 1), NULL, NULL, kernel,
                                            1, NULL, (size_t[]){1}, NULL, 0, NULL, NULL, NULL),

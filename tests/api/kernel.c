@@ -295,18 +295,27 @@ TEST(arithmetic_is_exact_unless_relaxed)
 
 TEST(large_arrays_are_cleared_and_copied)
 {
-   const char *source = "struct big { short tag; int rows[100][200]; };"
-                        "kernel void k(global int *p) {"
-                        "   struct big a = {0}, b; char bytes[30001] = {0}; const int table[] = "
-                        "{3, 1, 4, 1, 5, 9, 2, 6};"
-                        "   a.rows[99 - *p][199] = table[*p + 5]; a.tag = 20; bytes[*p] = 100;"
-                        "   b = a;"
-                        "   a.rows[99][199 - *p] = 0; b.rows[*p][0] += 1000;"
-                        "   *p = b.rows[99][199 - *p] + b.rows[*p][*p] + b.tag + bytes[*p] + "
-                        "bytes[30000 - *p] + a.rows[*p][1];"
-                        "}";
+   const char *source = CL_SOURCE(
+      struct big {
+         short tag;
+         int rows[N][200];
+      };
+      kernel void k(global int *p) {
+         struct big a = {0}, b;
+         char bytes[600 * N + 1] = {0};
+         const int table[] = {3, 1, 4, 1, 5, 9, 2, 6};
+         a.rows[N - 1 - *p][199] = table[*p + 5];
+         a.tag = 20;
+         bytes[*p] = 100;
+         b = a;
+         a.rows[N - 1][199 - *p] = 0;
+         b.rows[*p][0] += 1000;
+         *p = b.rows[N - 1][199 - *p] + b.rows[*p][*p] + b.tag + bytes[*p] + bytes[600 * N - *p] +
+              a.rows[*p][1];
+      });
 
-   CHECK_EQ(source_answer(source, NULL), 1129);
+   /* NVIDIA's driver refuses so much private memory, and lavapipe takes minutes to compile it. */
+   CHECK_EQ(source_answer(source, fixture_device_is("zink") ? "-DN=2" : "-DN=100"), 1129);
 }
 
 TEST(work_item_functions_past_the_last_axis)

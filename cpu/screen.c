@@ -90,8 +90,7 @@ init_nir_options(nir_shader_compiler_options *options)
 {
    const enum simd_isa isa = cpu_host_get()->isa;
 
-   *options = simd_nir_options;
-   compat_set_has_ldexp(options, isa == SIMD_ISA_AVX512);
+   *options = simd_nir_options_for(isa);
    options->lower_ffma16 = options->lower_ffma32 = options->lower_ffma64 =
       !DETECT_ARCH_AARCH64 && isa < SIMD_ISA_AVX2;
 }

@@ -16,6 +16,7 @@
 
 #include "nir/builtins.h"
 #include "util/device_work.h"
+#include "llvm/compat.h"
 #include "llvm/jobs.h"
 
 #define MAX_NAME 96
@@ -71,25 +72,42 @@ redirect_builtin(LLVMValueRef function, const char *name)
       LLVMSetValueName2(function, symbol, strlen(symbol));
 }
 
-/* LLVM 15's translator aborts on a queue that is a null constant, so that is NO_QUEUE. */
+static LLVMValueRef
+call_null_queue(LLVMModuleRef module, LLVMValueRef caller, LLVMTypeRef queue)
+{
+   const char *name = BUILTINS_IMPORT_PREFIX "null_queue";
+   LLVMTypeRef type = LLVMFunctionType(queue, NULL, 0, false);
+   LLVMValueRef function = LLVMGetNamedFunction(module, name);
+   if (!function)
+      function = LLVMAddFunction(module, name, type);
+
+   LLVMValueRef first = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(caller));
+   while (LLVMIsAAllocaInst(first))
+      first = LLVMGetNextInstruction(first);
+
+   LLVMBuilderRef builder = LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+   LLVMPositionBuilderBefore(builder, first);
+   LLVMValueRef call = LLVMBuildCall2(builder, type, function, NULL, 0, "");
+   LLVMDisposeBuilder(builder);
+   return call;
+}
+
+/* The translator aborts on a queue that is a null constant. */
 static void
 replace_null_queues(LLVMModuleRef module)
 {
-   LLVMContextRef context = LLVMGetModuleContext(module);
-   LLVMTypeRef queue = LLVMGetTypeByName2(context, "opencl.queue_t");
+   LLVMTypeRef queue = compat_queue_type(LLVMGetModuleContext(module));
    if (!queue)
       return;
 
-   LLVMValueRef null = LLVMConstNull(LLVMPointerType(queue, 0));
-   LLVMValueRef none = LLVMConstInt(LLVMInt64TypeInContext(context), NO_QUEUE, false);
-   LLVMValueRef address = LLVMConstIntToPtr(none, LLVMTypeOf(null));
-
-   for (LLVMUseRef next, use = LLVMGetFirstUse(null); use; use = next) {
+   for (LLVMUseRef next, use = LLVMGetFirstUse(LLVMConstNull(queue)); use; use = next) {
       LLVMValueRef user = LLVMGetUser(use);
       next = LLVMGetNextUse(use);
       for (int i = 0; LLVMIsAInstruction(user) && i < LLVMGetNumOperands(user); i++) {
-         if (LLVMGetOperandUse(user, i) == use)
-            LLVMSetOperand(user, i, address);
+         if (LLVMGetOperandUse(user, i) == use) {
+            LLVMValueRef caller = LLVMGetBasicBlockParent(LLVMGetInstructionParent(user));
+            LLVMSetOperand(user, i, call_null_queue(module, caller, queue));
+         }
       }
    }
 }

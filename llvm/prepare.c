@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,6 +9,7 @@
 
 #include "util/ralloc.h"
 
+#include "llvm/compat.h"
 #include "llvm/jobs.h"
 
 /* Most of LLVM's passes make types or intrinsics that the translator refuses. These shrink the
@@ -15,7 +17,7 @@
  * becomes a balanced tree, where vtn would nest each case in the one before. NIR's
  * structuriser fails on loops with several entries.
  */
-#define PASSES "globaldce,function(mem2reg,simplifycfg,lowerswitch,fix-irreducible)"
+#define PASSES "globaldce,function(mem2reg,simplifycfg," COMPAT_LOWER_SWITCH ",fix-irreducible)"
 
 static void
 set_linkage(LLVMValueRef function, bool whole_program)
@@ -187,7 +189,12 @@ module_prepare(LLVMModuleRef module, bool whole_program)
    }
 
    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-   LLVMConsumeError(LLVMRunPasses(module, PASSES, NULL, options));
+   LLVMErrorRef error = LLVMRunPasses(module, PASSES, NULL, options);
+   if (error) {
+      /* This LLVM has renamed a pass. Going on without any would give wrong results. */
+      fprintf(stderr, "%s\n", LLVMGetErrorMessage(error));
+      abort();
+   }
    LLVMDisposePassBuilderOptions(options);
 
    for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f))

@@ -188,3 +188,12 @@ static const nir_shader_compiler_options simd_nir_options = {
    .support_16bit_alu = true,
    .max_unroll_iterations = 32,
 };
+
+static inline nir_shader_compiler_options
+simd_nir_options_for(enum simd_isa isa)
+{
+   nir_shader_compiler_options options = simd_nir_options;
+
+   compat_set_has_ldexp(&options, isa == SIMD_ISA_AVX512);
+   return options;
+}

@@ -15,6 +15,7 @@ struct job {
    struct simd_request request;
    struct gang gang;
    bool vectorizes_scalars;
+   nir_shader_compiler_options options;
    nir_shader *nir;
    LLVMTargetMachineRef machine;
    LLVMModuleRef module;
@@ -140,7 +141,8 @@ read_request(struct job *job, const void *request, size_t size)
       return fail(job, "cannot read", "its request");
 
    blob_reader_init(&reader, reader.current, size - sizeof(job->request));
-   job->nir = nir_deserialize(job->memory, &simd_nir_options, &reader);
+   job->options = simd_nir_options_for(job->request.isa);
+   job->nir = nir_deserialize(job->memory, &job->options, &reader);
    job->listing = ralloc_strdup(job->memory, "");
    util_dynarray_init(&job->image, job->memory);
    return true;

@@ -108,6 +108,12 @@ IMPORT(capture_event_profiling_info)(ulong handle, int name, global ulong *times
 }
 
 ulong
+IMPORT(null_queue)(void)
+{
+   return NO_QUEUE;
+}
+
+ulong
 IMPORT(get_default_queue)(void)
 {
    return __trefoil_device_work()->default_queue ?: NO_QUEUE;

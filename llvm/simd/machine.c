@@ -7,26 +7,20 @@
 #include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
 #include <llvm-c/Transforms/PassBuilder.h>
-#include <llvm/Config/llvm-config.h>
 
+#include "bit_selects.h"
 #include "util/detect_arch.h"
 #include "widen_masks.h"
-
-/* Named in a pipeline, the pass would abort if one round leaves it more to do. */
-#if LLVM_VERSION_MAJOR >= 18
-#define INSTCOMBINE "instcombine<no-verify-fixpoint>"
-#else
-#define INSTCOMBINE "instcombine"
-#endif
+#include "llvm/compat.h"
 
 /* NIR has inlined and unrolled, and the emitter has vectorised. */
-static const char passes[] = "function(sroa,early-cse<memssa>,simplifycfg," INSTCOMBINE ","
-                             "loop-mssa(licm),gvn,adce,simplifycfg," INSTCOMBINE ")";
+static const char passes[] = "function(sroa,early-cse<memssa>,simplifycfg," COMPAT_INSTCOMBINE ","
+                             "loop-mssa(licm),gvn,adce,simplifycfg," COMPAT_INSTCOMBINE ")";
 
 static const char loop_passes[] =
-   "function(jump-threading,simplifycfg,loop-mssa(licm,loop-rotate,licm),loop(indvars)," INSTCOMBINE
-   ","
-   "loop-vectorize," INSTCOMBINE ",simplifycfg,slp-vectorizer," INSTCOMBINE ")";
+   "function(jump-threading,simplifycfg,loop-mssa(licm,loop-rotate,licm),"
+   "loop(indvars)," COMPAT_INSTCOMBINE ",loop-vectorize," COMPAT_INSTCOMBINE ","
+   "simplifycfg,slp-vectorizer," COMPAT_INSTCOMBINE ")";
 
 static LLVMTargetMachineRef
 create_machine(enum simd_isa isa)
@@ -127,7 +121,9 @@ machine_optimize(enum simd_isa isa, LLVMModuleRef module, bool vectorizes_scalar
    if (vectorizes_scalars)
       run_passes(machine, module, loop_passes);
 
-   if (isa != SIMD_ISA_AVX512) {
+   if (isa == SIMD_ISA_AVX512) {
+      fence_bit_selects(kernel);
+   } else {
       widen_masks(kernel);
       run_passes(machine, module, "adce");
    }

@@ -2,6 +2,7 @@
 
 files_trefoil_simd = files(
   'access.c',
+  'bit_selects.c',
   'bundle.c',
   'cost.c',
   'emit_alu.c',

@@ -320,3 +320,9 @@ TEST(shorts_taken_as_a_long)
    for (uint i = 0; i < ARRAY_SIZE(data); i++)
       CHECK_EQ(data[i], (uint64_t)i << 48 | (uint64_t)1 << 32);
 }
+
+ITEM_TEST(bits_merged_in_some_lanes, 2, {
+   uint x = in[id], y = in[n + id];
+   out[id] = x < y ? (x & 0x80000000u) | (y & 0x7fffffffu) : x;
+   out[n + id] = y & 1 ? (x & 0xff00u) | (y & ~0xff00u) : y;
+})

@@ -29,9 +29,11 @@ describe_target(const struct executable *executable, struct lower_target *target
    target->nir.varying_expression_max_cost = NULL;
    target->nir.varying_estimate_instr_cost = NULL;
 
-   /* A private array that stays in memory is far slower on a GPU. Hashes have up to 80 rounds. */
+   /* A private array that stays in memory is far slower on a GPU. The limit also scales how much
+    * code a loop may become, and this is enough for the 64 or 80 rounds of a hash.
+    */
    if (device->type == CL_DEVICE_TYPE_GPU)
-      target->nir.max_unroll_iterations = MAX2(target->nir.max_unroll_iterations, 80);
+      target->nir.max_unroll_iterations = MAX2(target->nir.max_unroll_iterations, 128);
 
    target->module_flags = executable->module->flags;
    target->max_workgroup_size = device->limits.max_work_group_size;

@@ -287,10 +287,21 @@ TEST(arithmetic_is_exact_unless_relaxed)
    const char *source = "kernel void k(global int *p) {"
                         "   float zero = *p, big = 1e30f + zero, infinite = big * big;"
                         "   *p = isnan(infinite * 0.0f) + 2 * ((1.0f + big) - big == 0.0f) +"
-                        "        4 * !signbit(-zero + 0.0f) + 8 * isnan(infinite - infinite);"
+                        "        4 * isnan(infinite - infinite);"
                         "}";
 
-   CHECK_EQ(source_answer(source, NULL), 15);
+   CHECK_EQ(source_answer(source, NULL), 7);
+}
+
+TEST(adding_zero_clears_the_sign_of_zero)
+{
+   char name[256];
+   CHECK_CL(clGetDeviceInfo(fixture_get()->device, CL_DEVICE_NAME, sizeof(name), name, NULL));
+   if (strstr(name, "llvmpipe"))
+      test_skip("llvmpipe and lavapipe drop an addition of zero");
+
+   const char *source = "kernel void k(global int *p) { *p = !signbit(-(float)*p + 0.0f); }";
+   CHECK_EQ(source_answer(source, NULL), 1);
 }
 
 TEST(large_arrays_are_cleared_and_copied)

@@ -11,7 +11,7 @@ _programs = {
   ),
   'features' : files(
     'src/overhead.c', 'src/overhead_rig.c', 'src/features.c', 'src/features_pipe.c',
-    'src/features_transfer.c',
+    'src/features_command.c', 'src/features_program.c', 'src/features_transfer.c',
   ),
   'startup' : files('src/startup.c'),
 }

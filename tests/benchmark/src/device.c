@@ -56,10 +56,10 @@ device_find(const char *wanted)
 }
 
 void
-device_open(struct device *dev, const char *wanted)
+device_open(struct device *dev, cl_device_id id)
 {
    cl_int error;
-   dev->id = device_find(wanted);
+   dev->id = id;
    dev->context = clCreateContext(NULL, 1, &dev->id, NULL, NULL, &error);
    if (error)
       fail("error %d from clCreateContext", error);

@@ -33,7 +33,7 @@ unsigned list_devices(cl_platform_id platform, cl_device_type type,
  * the default device of the first platform.
  */
 cl_device_id device_find(const char *wanted);
-void device_open(struct device *dev, const char *wanted);
+void device_open(struct device *dev, cl_device_id id);
 void device_close(struct device *dev);
 
 cl_command_queue make_queue(const struct device *dev, cl_command_queue_properties properties);

@@ -4,4 +4,5 @@
 
 #include "overhead.h"
 
-const struct overhead_case *const case_lists[] = {transfer_cases, pipe_cases, NULL};
+const struct overhead_case *const case_lists[] = {transfer_cases, pipe_cases, command_cases,
+                                                  program_cases, NULL};

@@ -210,18 +210,6 @@ svm_life(void)
    }
 }
 
-static double
-repeat(void (*operation)(void), unsigned n)
-{
-   const double start = now();
-
-   for (unsigned i = 0; i < n; i++) {
-      operation();
-      CHECK(clFinish(queue));
-   }
-   return now() - start;
-}
-
 #define OPERATIONS(X)            \
    X(rect_write, in_buffer)      \
    X(rect_read, in_result)       \
@@ -236,13 +224,16 @@ repeat(void (*operation)(void), unsigned n)
    X(buffer_from_host, NULL)     \
    X(svm_life, in_svm)
 
-#define DEFINE_RUN(name, check)                          \
-   static double run_##name(struct rig *rig, unsigned n) \
-   {                                                     \
-      return repeat(name, n);                            \
-   }
+#define DEFINE_RUN(name, check)                 \
+   static void finished_##name(struct rig *rig) \
+   {                                            \
+      name();                                   \
+      CHECK(clFinish(queue));                   \
+   }                                            \
+   DEFINE_REPEATED(finished_##name)
 OPERATIONS(DEFINE_RUN)
 
-#define CASES(name, check) \
-   {#name "_small", run_##name, small, check}, {#name "_large", run_##name, large, check},
+#define CASES(name, check)                                 \
+   {#name "_small", repeat_finished_##name, small, check}, \
+      {#name "_large", repeat_finished_##name, large, check},
 const struct overhead_case transfer_cases[] = {OPERATIONS(CASES){0}};

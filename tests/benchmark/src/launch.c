@@ -72,7 +72,7 @@ void
 launch_open(struct launch *l, const struct kernel_case *c, const char *kernel, const char *device)
 {
    *l = (struct launch){.c = c};
-   device_open(&l->dev, device);
+   device_open(&l->dev, device_find(device));
    for (unsigned i = 0; i < c->num_args; i++)
       require_features(l, &c->args[i]);
 

@@ -42,7 +42,7 @@ run_case(const void *data)
    const struct overhead_case *c = data;
    struct rig rig;
 
-   rig_open(&rig, device);
+   rig_open(&rig, device_find(device));
    if (c->prepare)
       c->prepare(&rig);
 

@@ -38,12 +38,22 @@ struct overhead_case {
 
 /* Each list ends with an empty entry. */
 extern const struct overhead_case launch_cases[], event_cases[], memory_cases[], bulk_cases[];
-extern const struct overhead_case transfer_cases[], pipe_cases[];
+extern const struct overhead_case transfer_cases[], pipe_cases[], command_cases[], program_cases[];
+
+/* Makes a case's run(), called repeat_NAME, out of a function that does one operation. */
+#define DEFINE_REPEATED(name)                               \
+   static double repeat_##name(struct rig *rig, unsigned n) \
+   {                                                        \
+      const double start = now();                           \
+      for (unsigned i = 0; i < n; i++)                      \
+         name(rig);                                         \
+      return now() - start;                                 \
+   }
 
 /* Those of this program, then NULL. */
 extern const struct overhead_case *const case_lists[];
 
-void rig_open(struct rig *rig, const char *device);
+void rig_open(struct rig *rig, cl_device_id device);
 void rig_check_and_close(struct rig *rig);
 
 /* Enqueues one work-item; after and event may be NULL. */

@@ -20,7 +20,7 @@ static const char source[] =
    "}\n";
 
 void
-rig_open(struct rig *rig, const char *device)
+rig_open(struct rig *rig, cl_device_id device)
 {
    device_open(&rig->dev, device);
    rig->program = make_program(&rig->dev, source, "");

@@ -97,7 +97,7 @@ build_and_run(const char *device, const char *const *terms, unsigned count,
    for (unsigned i = 0; i < ITEMS; i++)
       data[i] = input(i);
 
-   device_open(&dev, device);
+   device_open(&dev, device_find(device));
    char *source = make_source(terms, count, nonce);
    cl_program program = make_program(&dev, source, "");
    cl_kernel kernel = make_kernel(program, "series0");

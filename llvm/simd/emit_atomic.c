@@ -75,6 +75,10 @@ update_by_swapping(struct emitter *e, nir_atomic_op op, LLVMValueRef address,
    struct ir *ir = &e->ir;
    LLVMBasicBlockRef retry = ir_block(ir), done = ir_block(ir);
 
+   /* Or the load would first fetch the line as shared with other cores. */
+   if (op == nir_atomic_op_fadd)
+      ir_prefetch(ir, address, true);
+
    ir_enter(ir, retry);
    LLVMValueRef old = LLVMBuildLoad2(ir->b, LLVMTypeOf(operands[0]), address, "");
    LLVMSetOrdering(old, LLVMAtomicOrderingSequentiallyConsistent);

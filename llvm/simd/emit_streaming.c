@@ -88,11 +88,8 @@ streaming_prefetch(struct emitter *e, const struct access *access, LLVMValueRef 
        use->num_accesses > 8)
       return;
 
-   for (int64_t i = 0; i < access->shape.lane_stride * e->gang->lanes; i += LINE_BYTES) {
-      LLVMValueRef args[] = {ir_offset_imm(ir, first, PREFETCH_DISTANCE + i), ir_int(ir, 32, 0),
-                             ir_int(ir, 32, 3), ir_int(ir, 32, 1)};
-      ir_call(ir, "llvm.prefetch", &ir->ptr, 1, args, ARRAY_SIZE(args));
-   }
+   for (int64_t i = 0; i < access->shape.lane_stride * e->gang->lanes; i += LINE_BYTES)
+      ir_prefetch(ir, ir_offset_imm(ir, first, PREFETCH_DISTANCE + i), false);
 }
 
 bool

@@ -93,8 +93,9 @@ emit_slice(struct emitter *e, nir_intrinsic_instr *intr, unsigned slice)
       return ir_lane(ir, vector, valid_lane(e, ir_trailing_zeros(ir, ir_mask_bits(ir, mask))));
    case nir_intrinsic_reduce: {
       unsigned cluster = nir_intrinsic_cluster_size(intr), lanes = e->gang->lanes;
-      return subgroup_reduce(e, nir_intrinsic_reduction_op(intr), vector, mask,
-                             cluster ? MIN2(cluster, lanes) : lanes);
+      vector = subgroup_reduce(e, nir_intrinsic_reduction_op(intr), vector, mask,
+                               cluster ? MIN2(cluster, lanes) : lanes);
+      return cluster ? vector : ir_lane(ir, vector, ir_int(ir, 32, 0));
    }
    case nir_intrinsic_inclusive_scan:
    case nir_intrinsic_exclusive_scan:

@@ -231,6 +231,15 @@ ir_store(struct ir *ir, LLVMValueRef pointer, LLVMValueRef value)
    LLVMSetAlignment(LLVMBuildStore(ir->b, value, pointer), 1);
 }
 
+void
+ir_prefetch(struct ir *ir, LLVMValueRef pointer, bool for_writing)
+{
+   const unsigned nearest_cache = 3, data = 1;
+   LLVMValueRef args[] = {pointer, ir_int(ir, 32, for_writing), ir_int(ir, 32, nearest_cache),
+                          ir_int(ir, 32, data)};
+   ir_call(ir, "llvm.prefetch", &ir->ptr, 1, args, ARRAY_SIZE(args));
+}
+
 LLVMValueRef
 ir_offset(struct ir *ir, LLVMValueRef pointer, LLVMValueRef bytes)
 {

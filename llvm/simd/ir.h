@@ -131,6 +131,8 @@ void ir_write(struct ir *ir, LLVMValueRef alloca, LLVMValueRef value);
 LLVMValueRef ir_load(struct ir *ir, LLVMTypeRef type, LLVMValueRef pointer);
 void ir_store(struct ir *ir, LLVMValueRef pointer, LLVMValueRef value);
 
+void ir_prefetch(struct ir *ir, LLVMValueRef pointer, bool for_writing);
+
 /* Adds signed bytes. */
 LLVMValueRef ir_offset(struct ir *ir, LLVMValueRef pointer, LLVMValueRef bytes);
 LLVMValueRef ir_offset_imm(struct ir *ir, LLVMValueRef pointer, int64_t bytes);

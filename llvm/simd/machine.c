@@ -29,14 +29,24 @@ create_machine(enum simd_isa isa)
    static const char *const x86_features[] = {
       [SIMD_ISA_BASELINE] = "",
       [SIMD_ISA_SSE41] = "+sse4.1",
-      [SIMD_ISA_AVX2] = "+avx2,+fma,+f16c,+bmi,+bmi2,+lzcnt,+popcnt,+fast-gather",
+      [SIMD_ISA_AVX2] = "+avx2,+fma,+f16c,+bmi,+bmi2,+lzcnt,+popcnt,+prfchw,+fast-gather",
       [SIMD_ISA_AVX512] = "+avx512f,+avx512cd,+avx512bw,+avx512dq,+avx512vl,+bmi,+bmi2,+lzcnt,"
-                          "+popcnt,+fast-gather",
+                          "+popcnt,+prfchw,+fast-gather",
    };
 
-   /* Arithmetic that sinks past the branches of later accesses keeps all their results live. */
-   static const char *const options[] = {"trefoil", "-instcombine-code-sinking=false",
-                                         "-disable-machine-sink", "-jump-is-expensive"};
+   /* Arithmetic that sinks past the branches of later accesses keeps all their results live. A
+    * kernel's conditions follow its data, so more branches only mispredict. The search for scalar
+    * code to move to mask registers is quadratic.
+    */
+   static const char *const options[] = {
+      "trefoil",
+      "-instcombine-code-sinking=false",
+      "-disable-machine-sink",
+      "-jump-is-expensive",
+#if DETECT_ARCH_X86_64
+      "-disable-x86-domain-reassignment",
+#endif
+   };
    static bool has_options;
    if (!has_options)
       LLVMParseCommandLineOptions(ARRAY_SIZE(options), options, NULL);

@@ -79,6 +79,9 @@ shape_of_intrinsic(const struct shapes *shapes, nir_intrinsic_instr *intr)
    case nir_intrinsic_load_constant_base_ptr:
       return uniform;
 
+   case nir_intrinsic_reduce:
+      return nir_intrinsic_cluster_size(intr) ? varying : per_slice;
+
    case nir_intrinsic_ballot:
    case nir_intrinsic_vote_any:
    case nir_intrinsic_vote_all:

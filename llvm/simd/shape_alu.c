@@ -219,6 +219,7 @@ guess(const struct gang *gang, nir_alu_instr *alu, const struct shape *src)
    case nir_op_i2i32:
    case nir_op_u2u64:
    case nir_op_i2i64:
+   case nir_op_pack_64_2x32_split:
    case nir_op_iabs:
       return probably(src[0].lane_stride);
    case nir_op_imin:

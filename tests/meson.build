@@ -82,7 +82,8 @@ trefoil_library_deps = [idep_nir, idep_vtn, idep_mesautil, dep_m]
 
 # unit/out_of_memory.c makes allocations fail.
 trefoil_unit_test_link_args = [ld_args_build_id, ld_args_gc_sections]
-foreach function : ['malloc', 'calloc', 'realloc', 'aligned_alloc', 'posix_memalign', 'free']
+foreach function : ['malloc', 'calloc', 'realloc', 'aligned_alloc', 'posix_memalign', 'free',
+                    'strdup', 'nir_deserialize', 'nir_serialize']
   trefoil_unit_test_link_args += '-Wl,--wrap=' + function
 endforeach
 

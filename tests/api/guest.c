@@ -5,7 +5,9 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fenv.h>
+#include <limits.h>
 #include <malloc.h>
+#include <math.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -223,6 +225,62 @@ TEST(dlclose_leaves_no_thread_without_its_code)
       open_use_and_close(getenv("OCL_ICD_VENDORS"));
       usleep(20000);
    }
+}
+
+static void
+build_and_run_on(cl_platform_id platform)
+{
+   const char *source = "kernel void k(global float *p) { *p = sqrt(*p); }";
+   const size_t one = 1;
+   cl_device_id device;
+   float value = 49;
+
+   CHECK_CL(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
+   cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
+   cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
+   cl_mem buffer = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof(value), &value, NULL);
+   cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
+   CHECK_CL(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+
+   cl_kernel kernel = clCreateKernel(program, "k", NULL);
+   SET_ARG(kernel, 0, buffer);
+   CHECK_CL(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &one, NULL, 0, NULL, NULL));
+   CHECK_CL(clEnqueueReadBuffer(queue, buffer, true, 0, sizeof(value), &value, 0, NULL, NULL));
+   CHECK(fabsf(value - 7) < 1e-5f);
+}
+
+static void
+use_both_libraries(void *we_are_first)
+{
+   const char *libraries[] = {getenv("OCL_ICD_VENDORS"), getenv("TREFOIL_TEST_PEER")};
+   char path[PATH_MAX];
+
+   /* The loader reads the folder in the order of the names. */
+   for (unsigned i = 0; i < 2; i++) {
+      snprintf(path, sizeof(path), "%s/%u.icd", test_temp_dir(), i);
+      FILE *file = fopen(path, "w");
+      CHECK(file);
+      fprintf(file, "%s\n", libraries[we_are_first ? i : !i]);
+      CHECK_EQ(fclose(file), 0);
+   }
+   setenv("OCL_ICD_VENDORS", test_temp_dir(), true);
+   setenv("OCL_ICD_PLATFORM_SORT", "none", true);
+
+   cl_platform_id platforms[2];
+   cl_uint count;
+   CHECK_CL(clGetPlatformIDs(2, platforms, &count));
+   CHECK_EQ(count, 2);
+   for (unsigned i = 0; i < 4; i++)
+      build_and_run_on(platforms[i % 2]);
+}
+
+TEST(another_implementation_works_beside_us)
+{
+   if (!getenv("TREFOIL_TEST_PEER"))
+      test_skip("TREFOIL_TEST_PEER names no other ICD library");
+
+   CHECK_EQ(test_in_child(use_both_libraries, NULL), 0);
+   CHECK_EQ(test_in_child(use_both_libraries, "first"), 0);
 }
 
 TEST(the_cpu_device_loads_no_llvm)

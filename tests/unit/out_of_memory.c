@@ -19,6 +19,9 @@
 static int countdown;
 static int num_live;
 
+/* NIR does not survive a failed allocation, so it is spared. */
+static _Thread_local bool in_nir;
+
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names */
 void *__real_malloc(size_t size), *__wrap_malloc(size_t size);
 void *__real_calloc(size_t count, size_t size), *__wrap_calloc(size_t count, size_t size);
@@ -28,11 +31,16 @@ void *__real_aligned_alloc(size_t align, size_t size),
 int __real_posix_memalign(void **out, size_t align, size_t size);
 int __wrap_posix_memalign(void **out, size_t align, size_t size);
 void __real_free(void *memory), __wrap_free(void *memory);
+char *__wrap_strdup(const char *text);
+void *__real_nir_deserialize(void *context, const void *options, void *reader);
+void *__wrap_nir_deserialize(void *context, const void *options, void *reader);
+void __real_nir_serialize(void *blob, const void *nir, bool strip);
+void __wrap_nir_serialize(void *blob, const void *nir, bool strip);
 
 static bool
 may_allocate(bool is_new)
 {
-   if (p_atomic_read(&countdown) > 0 && p_atomic_dec_zero(&countdown))
+   if (!in_nir && p_atomic_read(&countdown) > 0 && p_atomic_dec_zero(&countdown))
       return false;
    p_atomic_add(&num_live, is_new);
    return true;
@@ -73,6 +81,30 @@ __wrap_free(void *memory)
 {
    p_atomic_add(&num_live, memory ? -1 : 0);
    __real_free(memory);
+}
+
+char *
+__wrap_strdup(const char *text)
+{
+   char *copy = __wrap_malloc(strlen(text) + 1);
+   return copy ? memcpy(copy, text, strlen(text) + 1) : NULL;
+}
+
+void *
+__wrap_nir_deserialize(void *context, const void *options, void *reader)
+{
+   in_nir = true;
+   void *nir = __real_nir_deserialize(context, options, reader);
+   in_nir = false;
+   return nir;
+}
+
+void
+__wrap_nir_serialize(void *blob, const void *nir, bool strip)
+{
+   in_nir = true;
+   __real_nir_serialize(blob, nir, strip);
+   in_nir = false;
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
@@ -265,6 +297,59 @@ command_buffer_scenario(void)
       CHECK_STR(result, "abc");
 }
 
+static cl_program
+reload_binary(cl_context context, cl_program program)
+{
+   static unsigned char binary[1 << 14];
+   const unsigned char *pointer = binary;
+   size_t size;
+
+   if (!ok(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof(size), &size, NULL)))
+      return NULL;
+   CHECK(size <= sizeof(binary));
+   if (!ok(clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof(pointer), &pointer, NULL)))
+      return NULL;
+   return KEEP(clCreateProgramWithBinary(context, 1, &devices[1], &size, &pointer, NULL, &error),
+               clReleaseProgram);
+}
+
+/* Each stage comes from the cache, unless reading that fails. */
+static void
+programs_scenario(void)
+{
+   const char *source = "constant int table[] = {3, 5, 7, 9, 11, 13};"
+                        "kernel void k(global int *p) { *p = table[get_global_size(0) + N]; }";
+   const size_t one = 1;
+   cl_context context =
+      KEEP(clCreateContext(NULL, 1, &devices[1], NULL, NULL, &error), clReleaseContext);
+   cl_command_queue queue = make_queue(context, 1, 0);
+   cl_mem buffer = make_buffer(context, 0, NULL);
+   cl_event launched;
+   cl_int result;
+
+   if (run.failed)
+      return;
+   cl_program program =
+      KEEP(clCreateProgramWithSource(context, 1, &source, NULL, &error), clReleaseProgram);
+   if (run.failed || !ok(clBuildProgram(program, 0, NULL, "-D N=2", NULL, NULL)))
+      return;
+
+   program = reload_binary(context, program);
+   if (run.failed || !ok(clBuildProgram(program, 0, NULL, NULL, NULL, NULL)))
+      return;
+
+   cl_kernel kernel = KEEP(clCreateKernel(program, "k", &error), clReleaseKernel);
+   if (run.failed || !ok(clSetKernelArg(kernel, 0, sizeof(cl_mem), &buffer)))
+      return;
+
+   kernel = KEEP(clCloneKernel(kernel, &error), clReleaseKernel);
+   if (!run.failed &&
+       enqueued(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &one, NULL, 0, NULL, &launched),
+                &launched) &&
+       ok(clEnqueueReadBuffer(queue, buffer, true, 0, sizeof(result), &result, 1, &launched, NULL)))
+      CHECK_EQ(result, 9);
+}
+
 /* Returns whether the failure was reached. */
 static bool
 run_once(void (*scenario)(void), int failing)
@@ -319,6 +404,13 @@ TEST(transfers)
 TEST(images)
 {
    check_scenario(images_scenario);
+}
+
+TEST(programs)
+{
+   CHECK_CL(clGetDeviceIDs(NULL, CL_DEVICE_TYPE_ALL, 2, devices, NULL));
+   run_once(programs_scenario, 0);
+   check_scenario(programs_scenario);
 }
 
 TEST(command_buffers)

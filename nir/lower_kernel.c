@@ -202,6 +202,20 @@ place_args(struct lowering *lowering)
    }
 }
 
+/* A generic pointer may be tested for private memory in a kernel that has none. */
+static bool
+remove_access_to_nothing(nir_builder *b, nir_intrinsic_instr *intr, UNUSED void *data)
+{
+   if (b->shader->scratch_size || (intr->intrinsic != nir_intrinsic_load_scratch &&
+                                   intr->intrinsic != nir_intrinsic_store_scratch))
+      return false;
+
+   b->cursor = nir_instr_remove(&intr->instr);
+   if (intr->intrinsic == nir_intrinsic_load_scratch)
+      nir_def_rewrite_uses(&intr->def, nir_undef(b, intr->def.num_components, intr->def.bit_size));
+   return true;
+}
+
 static void
 lower_memory(struct lowering *lowering)
 {
@@ -227,6 +241,8 @@ lower_memory(struct lowering *lowering)
 
    NIR_PASS(_, nir, nir_lower_explicit_io, nir_var_mem_constant, nir_address_format_64bit_global);
    NIR_PASS(_, nir, nir_lower_explicit_io, nir_var_mem_generic, nir_address_format_62bit_generic);
+   NIR_PASS(_, nir, nir_shader_intrinsics_pass, remove_access_to_nothing, nir_metadata_control_flow,
+            NULL);
    NIR_PASS(_, nir, nir_lower_explicit_io, nir_var_uniform,
             nir_address_format_32bit_offset_as_64bit);
    remove_dead_data(nir);

@@ -9,7 +9,7 @@ lint_version=14
 
 # Prints the files that match, relative to the root and each followed by a NUL.
 find_sources() {
-   find . \( -path ./build -o -name .git \) -prune -o -type f \( "$@" \) -printf '%P\0'
+   find . \( -path ./build -o -type d -name '.?*' \) -prune -o -type f \( "$@" \) -printf '%P\0'
 }
 
 # Takes its files on standard input, and uses the flags that they were built with.

@@ -54,6 +54,28 @@ TEST(floats_are_compared_and_exchanged)
    CHECK_EQ(source_answer(source, "-cl-std=CL3.0"), 31);
 }
 
+TEST(generic_pointers_in_a_kernel_without_private_memory)
+{
+   const char *source = "global int five = 5;"
+                        "kernel void k(global int *p) {"
+                        "   local int seven;"
+                        "   seven = 7;"
+                        "   int *q = (get_global_id(0) + *p) % 2 ? (int *)&five : (int *)&seven;"
+                        "   barrier(CLK_LOCAL_MEM_FENCE);"
+                        "   *p = to_local(q) ? *q : -*q;"
+                        "}";
+   cl_kernel kernel = fixture_kernel(source, "-cl-std=CL3.0");
+   cl_int value = 0;
+   cl_mem buffer = fixture_buffer(sizeof(value), &value);
+
+   SET_ARG(kernel, 0, buffer);
+   for (unsigned round = 0; round < 2; round++) {
+      fixture_launch(kernel, 1, 1);
+      fixture_read(buffer, &value, sizeof(value));
+      CHECK_EQ(value, round ? -5 : 7);
+   }
+}
+
 TEST(get_fence_names_the_address_space)
 {
    const char *source = "kernel void k(global int *p) {"

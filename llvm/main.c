@@ -122,6 +122,8 @@ report_crash(int signal)
 {
    void *frames[MAX_REPORTED_FRAMES];
 
+   /* The context's callback gets only the start of this. */
+   dprintf(STDERR_FILENO, "error: the compiler crashed with signal %d, in\n", signal);
    backtrace_symbols_fd(frames, backtrace(frames, ARRAY_SIZE(frames)), STDERR_FILENO);
    _exit(128 + signal);
 }

@@ -60,20 +60,19 @@ TEST(generic_pointers_in_a_kernel_without_private_memory)
                         "kernel void k(global int *p) {"
                         "   local int seven;"
                         "   seven = 7;"
-                        "   int *q = (get_global_id(0) + *p) % 2 ? (int *)&five : (int *)&seven;"
+                        "   int *q = get_global_id(0) % 2 ? (int *)&five : (int *)&seven;"
                         "   barrier(CLK_LOCAL_MEM_FENCE);"
-                        "   *p = to_local(q) ? *q : -*q;"
+                        "   p[get_global_id(0)] = to_local(q) ? *q : -*q;"
                         "}";
    cl_kernel kernel = fixture_kernel(source, "-cl-std=CL3.0");
-   cl_int value = 0;
-   cl_mem buffer = fixture_buffer(sizeof(value), &value);
+   cl_int values[64];
+   cl_mem buffer = fixture_buffer(sizeof(values), NULL);
 
    SET_ARG(kernel, 0, buffer);
-   for (unsigned round = 0; round < 2; round++) {
-      fixture_launch(kernel, 1, 1);
-      fixture_read(buffer, &value, sizeof(value));
-      CHECK_EQ(value, round ? -5 : 7);
-   }
+   fixture_launch(kernel, ARRAY_SIZE(values), ARRAY_SIZE(values));
+   fixture_read(buffer, values, sizeof(values));
+   for (unsigned i = 0; i < ARRAY_SIZE(values); i++)
+      CHECK_EQ(values[i], i % 2 ? -5 : 7);
 }
 
 TEST(get_fence_names_the_address_space)

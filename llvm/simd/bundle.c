@@ -180,7 +180,7 @@ is_read_before(nir_def *def, const nir_instr *last)
    return false;
 }
 
-/* Instructions come in the order of their components. */
+/* Instructions other than phis come in the order of their components. */
 static void
 bundle_readers(struct search *search, const struct bundle *source, nir_instr *model)
 {
@@ -189,11 +189,15 @@ bundle_readers(struct search *search, const struct bundle *source, nir_instr *mo
    nir_instr *last = model;
 
    for (unsigned c = 0; c < readers.size; c++) {
-      if (c > 0)
-         last = first_reader(bundles, source->tuple.members[c], last, model);
-      if (!last)
+      const nir_instr *after = model->type == nir_instr_type_phi ? NULL : last;
+      nir_instr *next = c ? first_reader(bundles, source->tuple.members[c], after, model) : model;
+      for (unsigned i = 0; next && i < c; i++)
+         next = nir_def_instr(readers.members[i].def) == next ? NULL : next;
+      if (!next)
          return;
-      readers.members[c] = nir_get_scalar(nir_instr_def(last), 0);
+
+      readers.members[c] = nir_get_scalar(nir_instr_def(next), 0);
+      last = next->index > last->index ? next : last;
    }
 
    for (unsigned c = 0; c < readers.size; c++) {

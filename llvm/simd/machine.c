@@ -20,7 +20,7 @@ static const char passes[] = "function(sroa,early-cse<memssa>,simplifycfg," COMP
 static const char loop_passes[] =
    "function(jump-threading,simplifycfg,loop-mssa(licm,loop-rotate,licm),"
    "loop(indvars)," COMPAT_INSTCOMBINE ",loop-vectorize," COMPAT_INSTCOMBINE ","
-   "simplifycfg,slp-vectorizer," COMPAT_INSTCOMBINE ")";
+   "simplifycfg)";
 
 static LLVMTargetMachineRef
 create_machine(enum simd_isa isa)
@@ -114,8 +114,22 @@ run_passes(LLVMTargetMachineRef machine, LLVMModuleRef module, const char *pipel
    LLVMDisposePassBuilderOptions(options);
 }
 
+/* Where it can, the pass gathers components that a shuffle would pick far sooner. */
+static void
+vectorize_straight_code(enum simd_isa isa, LLVMModuleRef module)
+{
+   static const char features[] = "target-features";
+   LLVMValueRef kernel = LLVMGetFirstFunction(module);
+
+   if (isa >= SIMD_ISA_AVX2)
+      set_attribute(kernel, features, "+avx2,+fma,-fast-gather");
+   run_passes(machine_get(isa), module, "function(slp-vectorizer," COMPAT_INSTCOMBINE ")");
+   LLVMRemoveStringAttributeAtIndex(kernel, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
+                                    features, strlen(features));
+}
+
 void
-machine_optimize(enum simd_isa isa, LLVMModuleRef module, bool vectorizes_scalars)
+machine_optimize(enum simd_isa isa, LLVMModuleRef module, enum scalar_code scalars)
 {
    LLVMTargetMachineRef machine = machine_get(isa);
    LLVMValueRef kernel = LLVMGetFirstFunction(module);
@@ -128,8 +142,10 @@ machine_optimize(enum simd_isa isa, LLVMModuleRef module, bool vectorizes_scalar
    machine_promote_variables(kernel);
    assert(!LLVMVerifyFunction(kernel, LLVMPrintMessageAction));
    run_passes(machine, module, passes);
-   if (vectorizes_scalars)
+   if (scalars == SCALARS_IN_LOOPS)
       run_passes(machine, module, loop_passes);
+   if (scalars != SCALARS_STAY)
+      vectorize_straight_code(isa, module);
 
    if (isa == SIMD_ISA_AVX512) {
       fence_bit_selects(kernel);

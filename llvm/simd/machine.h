@@ -15,8 +15,15 @@ LLVMModuleRef machine_create_module(LLVMTargetMachineRef machine, LLVMContextRef
 
 void machine_promote_variables(LLVMValueRef function);
 
-/* Scalar loops go through LLVM's own vectorisers. */
-void machine_optimize(enum simd_isa isa, LLVMModuleRef module, bool vectorizes_scalars);
+/* What goes through LLVM's own vectorisers. */
+enum scalar_code {
+   SCALARS_STAY,
+   SCALARS_IN_A_ROW,
+   /* Those too. */
+   SCALARS_IN_LOOPS,
+};
+
+void machine_optimize(enum simd_isa isa, LLVMModuleRef module, enum scalar_code scalars);
 
 /* Returns NULL on failure. Changes the module. */
 LLVMMemoryBufferRef machine_emit(LLVMTargetMachineRef machine, LLVMModuleRef module,

@@ -183,6 +183,9 @@ simd_prepare(nir_shader *nir, const struct gang *gang)
    NIR_PASS(_, nir, simd_regroup_accesses, gang);
    scalarize(nir);
    clean_up(nir);
+
+   /* The pass must find the same bundles as the emitter will. */
+   close_loops(nir);
    NIR_PASS(_, nir, simd_move_as_words, gang);
    scalarize(nir);
    clean_up(nir);

@@ -14,7 +14,7 @@ struct job {
    void *memory;
    struct simd_request request;
    struct gang gang;
-   bool vectorizes_scalars;
+   enum scalar_code scalars;
    nir_shader_compiler_options options;
    nir_shader *nir;
    LLVMTargetMachineRef machine;
@@ -41,8 +41,9 @@ choose_layout(struct job *job)
 
    job->nir = plan.nir;
    job->gang = plan.gang;
-   job->vectorizes_scalars =
-      plan.cost.has_scalar_loop || (job->request.key.is_rival && gang_is_solo(&plan.gang));
+   job->scalars = plan.cost.has_scalar_loop                         ? SCALARS_IN_LOOPS
+                  : gang_is_solo(&plan.gang) && plan.gang.has_rival ? SCALARS_IN_A_ROW
+                                                                    : SCALARS_STAY;
    job->code = (struct simd_code){
       .width = gang_width(&plan.gang),
       .cost = plan.cost.size,
@@ -68,7 +69,7 @@ translate(struct job *job)
    job->code.num_gathers = emitted.num_gathers;
    assert(!LLVMVerifyModule(job->module, LLVMPrintMessageAction, NULL));
 
-   machine_optimize(job->gang.isa, job->module, job->vectorizes_scalars);
+   machine_optimize(job->gang.isa, job->module, job->scalars);
    return true;
 }
 

@@ -88,7 +88,7 @@ run_in_child(const struct test *test, FILE *output, int *status)
    sigprocmask(SIG_BLOCK, &child_signal, &old_signals);
 
    pid_t child = start_test(test, output, &old_signals);
-   const struct timespec limit = {.tv_sec = test->timeout_s};
+   const struct timespec limit = {.tv_sec = (time_t)test_scaled(test->timeout_s)};
    bool in_time = true;
    while (waitpid(child, status, WNOHANG) == 0) {
       if (sigtimedwait(&child_signal, NULL, &limit) < 0) {

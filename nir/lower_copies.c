@@ -86,12 +86,19 @@ emit_copy(nir_builder *b, const nir_intrinsic_instr *copy, nir_deref_instr *dst,
 }
 
 static bool
+has_cast(const nir_deref_instr *deref)
+{
+   while (deref->deref_type != nir_deref_type_var && deref->deref_type != nir_deref_type_cast)
+      deref = nir_deref_instr_parent(deref);
+   return deref->deref_type == nir_deref_type_cast;
+}
+
+static bool
 may_overlap(const nir_intrinsic_instr *copy)
 {
    nir_deref_instr *dst = nir_src_as_deref(copy->src[0]), *src = nir_src_as_deref(copy->src[1]);
 
-   return !nir_deref_mode_must_be(src, nir_var_read_only_modes) &&
-          (!nir_deref_instr_get_variable(dst) || !nir_deref_instr_get_variable(src));
+   return !nir_deref_mode_must_be(src, nir_var_read_only_modes) && (has_cast(dst) || has_cast(src));
 }
 
 static bool

@@ -175,11 +175,23 @@ kernel_lower_hidden_args(nir_shader *nir, const struct arg_info *args)
 }
 
 static nir_def *
-load_from_ubo(nir_builder *b, const nir_def *like, nir_def *offset, unsigned alignment)
+load_from_ubo(nir_builder *b, unsigned count, unsigned bit_size, nir_def *offset,
+              unsigned alignment)
 {
-   return nir_load_ubo(b, like->num_components, like->bit_size, nir_imm_int(b, 0), offset,
-                       .access = ACCESS_CAN_REORDER | ACCESS_NON_WRITEABLE,
-                       .align_mul = MIN2(alignment, 16), .range = ~0u);
+   if (8 * alignment >= bit_size) {
+      return nir_load_ubo(b, count, bit_size, nir_imm_int(b, 0), offset,
+                          .access = ACCESS_CAN_REORDER | ACCESS_NON_WRITEABLE,
+                          .align_mul = MIN2(alignment, 16), .range = ~0u);
+   }
+
+   /* A member of a packed struct. Some drivers would round its offset down. */
+   nir_def *pieces[NIR_MAX_VEC_COMPONENTS * sizeof(uint64_t)];
+   const unsigned num_pieces = count * bit_size / (8 * alignment);
+   for (unsigned i = 0; i < num_pieces; i++) {
+      nir_def *at = nir_iadd_imm(b, offset, (uint64_t)i * alignment);
+      pieces[i] = load_from_ubo(b, 1, 8 * alignment, at, alignment);
+   }
+   return nir_extract_bits(b, pieces, num_pieces, 0, count, bit_size);
 }
 
 static bool
@@ -218,7 +230,8 @@ lower_input(nir_builder *b, nir_intrinsic_instr *load, void *data)
       return false;
    }
 
-   nir_def_replace(&load->def, load_from_ubo(b, &load->def, offset, alignment));
+   nir_def_replace(&load->def, load_from_ubo(b, load->def.num_components, load->def.bit_size,
+                                             offset, alignment));
    return true;
 }
 

@@ -21,6 +21,13 @@ F(flip_sign)(real x, ureal bits)
    return as_real(as_ureal(x) ^ (bits & SIGN_BIT));
 }
 
+/* By its bits, since some drivers take one zero for the other. */
+static real
+F(unsign_zero)(real x)
+{
+   return as_ureal(x) == SIGN_BIT ? 0 : x;
+}
+
 static bool
 F(is_finite_nonzero)(real x)
 {

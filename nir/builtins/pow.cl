@@ -114,5 +114,5 @@ F(cbrt)(real x)
 
    real root = a * r * r;
    root = mad(F(exact_mad)(-root, r, 1) * R(2.0 / 3), root, root);
-   return F(is_finite_nonzero)(x) ? copysign(root * (tiny ? R(0x1p-18) : 1), x) : x;
+   return copysign(F(is_finite_nonzero)(x) ? root * (tiny ? R(0x1p-18) : 1) : a, x);
 }

@@ -47,7 +47,7 @@ F(remquo)(real x, real y, int *quo)
    real rest = F(divide_magnitudes)(x, y, &quotient);
    real missing = fabs(y) - rest;
    bool round_up = (rest > missing) | ((rest == missing) & quotient);
-   int low_bits = (quotient + round_up) & 0x7f;
+   int low_bits = rest != rest ? 0 : (quotient + round_up) & 0x7f;
    *quo = (as_ireal(x) ^ as_ireal(y)) < 0 ? -low_bits : low_bits;
    return F(flip_sign)(round_up ? -missing : rest, as_ureal(x));
 }

@@ -127,7 +127,7 @@ F(sincospi)(real x)
    real sum = mad(a, R(2), ROUNDER);
    real r = mad(sum - ROUNDER, R(-0.5), a);
    pair both = F(sincos_quadrant)(r * F(PI_HI), as_ureal(sum));
-   return (pair)(F(flip_sign)(both.x == 0 ? 0 : both.x, as_ureal(x)), both.y == 0 ? 0 : both.y);
+   return (pair)(F(flip_sign)(F(unsign_zero)(both.x), as_ureal(x)), F(unsign_zero)(both.y));
 }
 
 real

@@ -23,7 +23,9 @@ device_queue(cl_command_queue_properties flags)
 static cl_int
 run_parent(const char *source, cl_int results[8])
 {
-   cl_kernel kernel = fixture_kernel(source, "-cl-std=CL2.0");
+   /* OpenCL C 2.0 would need pipes as well. */
+   const bool has_pipes = fixture_device_value(CL_DEVICE_PIPE_SUPPORT);
+   cl_kernel kernel = fixture_kernel(source, has_pipes ? "-cl-std=CL2.0" : "-cl-std=CL3.0");
    cl_mem buffer = fixture_buffer(8 * sizeof(cl_int), NULL);
    SET_ARG(kernel, 0, buffer);
 

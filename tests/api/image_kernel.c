@@ -286,7 +286,7 @@ TEST(an_image_shares_its_buffer)
    fixture_require_extension("cl_khr_image2d_from_buffer");
 
    enum {
-      PITCH = 64
+      PITCH = 256
    };
    cl_kernel kernel = fixture_kernel(CL_SOURCE(kernel void k(write_only image2d_t a) {
                                         int i = get_global_id(0);

@@ -40,7 +40,7 @@ install_build_packages() {
       python3 python3-mako python3-yaml python3-packaging python3-setuptools \
       "llvm-$v-dev" "libclang-$v-dev" "libclang-cpp$v-dev" "libllvmspirvlib-$v-dev" \
       "libclc-$v" "libclc-$v-dev" spirv-tools libdrm-dev zlib1g-dev libzstd-dev \
-      ocl-icd-opencl-dev libvulkan1 ${TREFOIL_DRIVERS:+libelf-dev python3-ply}
+      ocl-icd-opencl-dev libvulkan1 ${TREFOIL_DRIVERS:+libelf-dev libexpat1-dev python3-ply}
 }
 
 # apt-get or apt-cache with lists of its own, so that the system's set-up stays as it is.

@@ -23,7 +23,7 @@ mesa_options=(
 )
 [ "$mesa_version" != "$pinned_version" ] ||
    mesa_options+=(-Dgallium-vdpau=disabled -Dgallium-xa=disabled)
-[ -z "${TREFOIL_DRIVERS-}" ] || mesa_options+=(-Dtools=drm-shim)
+[ -z "${TREFOIL_DRIVERS-}" ] || mesa_options+=("-Dtools=drm-shim,intel")
 
 download_mesa() {
    local tarball=$1 version
@@ -59,14 +59,14 @@ unpack_mesa() {
    touch "$mesa/.unpacked"
 }
 
-# A patch in the folder of a Mesa version takes the place of the one with the same name.
+# A patch in the folder of a Mesa version takes the place of any with the same name.
 list_patches() {
-   local patch replacement
-   for patch in "$root"/packaging/patches/*.patch; do
-      replacement=${patch%/*}/$mesa_version/${patch##*/}
-      [ ! -e "$replacement" ] || patch=$replacement
-      echo "$patch"
-   done
+   local folder=$root/packaging/patches patch
+   printf '%s\n' "$folder"/{,"$mesa_version"/}*.patch | sed 's|.*/||' | LC_ALL=C sort -u |
+      while read -r patch; do
+         [ ! -e "$folder/$mesa_version/$patch" ] || patch=$mesa_version/$patch
+         echo "$folder/$patch"
+      done
 }
 
 # Patches are taken back, not unpacked over, and only from the first one that

@@ -4,6 +4,7 @@
 import ast
 import gzip
 import os
+import platform
 import re
 import subprocess
 import sysconfig
@@ -44,8 +45,10 @@ def list_tests() -> dict[str, list[str]]:
 
 def expected_statuses(device: str) -> dict[str, str]:
     """Returns the status of each test that is not expected to pass."""
-    lines = [line for name in ("all", device)
-             for line in (EXPECTATIONS / f"{name}.txt").read_text().split("\n")
+    release = platform.freedesktop_os_release().get("VERSION_CODENAME")
+    files = [EXPECTATIONS / f"{name}.txt" for name in ("all", device, release)]
+    lines = [line for file in files if file.exists()
+             for line in file.read_text().split("\n")
              if line and not line.startswith("#")]
     return {name: status
             for status, name in (line.split(" ", 1) for line in lines)}

@@ -102,24 +102,44 @@ float_to_int(nir_builder *b, nir_def *x, nir_alu_type to, nir_rounding_mode mode
 
 /* Rounds to the nearest, then steps to the neighbour if that went the wrong way. */
 static nir_def *
-narrow_directed(nir_builder *b, nir_def *x, unsigned bits, nir_rounding_mode mode)
+double_to_single_directed(nir_builder *b, nir_def *x, nir_rounding_mode mode)
 {
-   nir_def *nearest = nir_f2fN(b, x, bits);
-
-   /* With fabs, NVIDIA's compiler would drop the two conversions as if they undid each other. */
-   nir_def *got = nir_f2fN(b, nir_iand_imm(b, nearest, u_intN_max(bits)), x->bit_size);
-   nir_def *wanted = nir_fabs(b, x);
+   nir_def *nearest = nir_f2f32(b, x);
+   nir_def *got = nir_fabs(b, nir_f2f64(b, nearest)), *wanted = nir_fabs(b, x);
    nir_def *away = rounds_away(b, nir_flt_imm(b, x, 0), mode);
-   nir_def *step = nir_bcsel(b, away, nir_b2iN(b, nir_flt(b, got, wanted), bits),
-                             nir_ineg(b, nir_b2iN(b, nir_flt(b, wanted, got), bits)));
+   nir_def *step = nir_bcsel(b, away, nir_b2i32(b, nir_flt(b, got, wanted)),
+                             nir_ineg(b, nir_b2i32(b, nir_flt(b, wanted, got))));
    return nir_iadd(b, nearest, step);
+}
+
+/* In integers, since NVIDIA's compiler gets the way above wrong for halves. */
+static nir_def *
+single_to_half_directed(nir_builder *b, nir_def *x, nir_rounding_mode mode)
+{
+   nir_def *magnitude = nir_iand_imm(b, x, 0x7fffffff);
+   nir_def *away = rounds_away(b, nir_ilt_imm(b, x, 0), mode);
+
+   /* The half's bits, followed by `excess` more. A normal half only has another exponent bias. */
+   nir_def *significand =
+      nir_umin(b, magnitude, nir_ior_imm(b, nir_iand_imm(b, x, 0x7fffff), 1 << 23));
+   nir_def *wide = nir_imax(b, nir_iadd_imm(b, magnitude, -((127 - 15) << 23)), significand);
+   nir_def *excess = nir_iclamp(b, nir_isub_imm(b, 126, nir_ushr_imm(b, magnitude, 23)),
+                                nir_imm_int(b, 23 - 10), nir_imm_int(b, 31));
+
+   nir_def *bias = nir_isub(b, nir_ishl(b, nir_b2i32(b, away), excess), nir_b2i32(b, away));
+   nir_def *largest = nir_iadd_imm(b, nir_b2i32(b, away), 0x7bff);
+   nir_def *rounded = nir_umin(b, nir_ushr(b, nir_iadd(b, wide, bias), excess), largest);
+   nir_def *sign = nir_iand_imm(b, nir_ushr_imm(b, x, 16), 0x8000);
+
+   return nir_bcsel(b, nir_ult_imm(b, magnitude, 0x7f800000),
+                    nir_u2u16(b, nir_ior(b, sign, rounded)), nir_f2f16(b, x));
 }
 
 /* Makes an inexact result odd, after which a second rounding is as good as a single one. */
 static nir_def *
 narrow_to_odd(nir_builder *b, nir_def *x)
 {
-   nir_def *truncated = narrow_directed(b, x, 32, nir_rounding_mode_rtz);
+   nir_def *truncated = double_to_single_directed(b, x, nir_rounding_mode_rtz);
    return nir_ior(b, truncated, nir_b2i32(b, nir_fneu(b, nir_f2f64(b, truncated), x)));
 }
 
@@ -129,7 +149,8 @@ float_to_float(nir_builder *b, nir_def *x, unsigned bits, nir_rounding_mode mode
    if (x->bit_size == 64 && bits == 16)
       x = narrow_to_odd(b, x);
    if (bits < x->bit_size && is_directed(mode))
-      return narrow_directed(b, x, bits, mode);
+      return bits == 16 ? single_to_half_directed(b, x, mode)
+                        : double_to_single_directed(b, x, mode);
    return nir_f2fN(b, x, bits);
 }
 

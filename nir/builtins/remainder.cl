@@ -10,9 +10,12 @@ static real
 F(take_steps)(real rest, real step, int shift, uint *quotient)
 {
    real sum = rest / step + ROUNDER;
-   rest = F(fma)(ROUNDER - sum, step, rest);
-   *quotient += ((uint)as_ureal(sum) - (rest < 0)) << min(shift, 31);
-   return rest < 0 ? rest + step : rest;
+   real left = F(fma)(ROUNDER - sum, step, rest);
+
+   /* If that was a step too many, a device that flushes subnormals may have kept just the sign. */
+   bool too_many = (left <= 0) & (as_ireal(left) < 0);
+   *quotient += ((uint)as_ureal(sum) - too_many) << min(shift, 31);
+   return too_many ? F(fma)(ROUNDER - sum + 1, step, rest) : left;
 }
 
 /* fmod(|x|, |y|), and the low bits of the quotient. One round does for ordinary operands. */

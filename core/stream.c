@@ -2,7 +2,7 @@
 
 #include "core/stream.h"
 
-#include "pipe/p_screen.h"
+#include "util/streaming_store.h"
 
 #include "core/copy.h"
 
@@ -57,6 +57,19 @@ stream_to_device(struct channel *channel, const struct stream *stream, bool may_
    return done;
 }
 
+static void
+store_piece(const struct stream *stream, struct piece piece, uint8_t *to)
+{
+   const uint8_t *from = stream->ring->map + piece.in_ring;
+
+   if (stream->size < STREAMING_SIZE) {
+      memcpy(to, from, piece.size);
+   } else {
+      streaming_store(to, from, SIZE_MAX, piece.size);
+      streaming_finish();
+   }
+}
+
 cl_int
 stream_to_host(struct channel *channel, const struct stream *stream)
 {
@@ -79,7 +92,7 @@ stream_to_host(struct channel *channel, const struct stream *stream)
       error = channel_finish_fence(channel, *fence);
       channel_release_fence(channel, fence);
       if (!error)
-         memcpy(stream->host + done, stream->ring->map + piece.in_ring, piece.size);
+         store_piece(stream, piece, stream->host + done);
       done += piece.size;
    }
 

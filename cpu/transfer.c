@@ -2,13 +2,9 @@
 
 /* Copies, fills and maps. */
 
-#include "util/detect_arch.h"
+#include "util/streaming_store.h"
 #include "util/u_inlines.h"
 #include "util/u_transfer.h"
-
-#if DETECT_ARCH_X86_64
-#include <emmintrin.h>
-#endif
 
 #include "context.h"
 #include "resource.h"
@@ -16,15 +12,9 @@
 /* A job's item is a piece of a row. Every fill pattern divides it. */
 #define PIECE_SIZE   65536
 #define PATTERN_SIZE 128
-#define LINE_SIZE    64
 
 /* Up to here a second thread does not help. */
 #define BRIEF_SIZE (256 << 10)
-
-/* From here on the data would not stay in the cache, so stores go round it. That saves reading
- * each line of the destination first.
- */
-#define STREAMING_SIZE (24 << 20)
 
 struct transfer_job {
    struct cpu_job base;
@@ -39,32 +29,6 @@ struct transfer_job {
    /* Twice over, so that it can be read from any phase. */
    uint8_t pattern[2 * PATTERN_SIZE];
 };
-
-static void
-stream_line(uint8_t *destination, const uint8_t *source)
-{
-#if DETECT_ARCH_X86_64
-   __m128i line[LINE_SIZE / sizeof(__m128i)];
-   memcpy(line, source, LINE_SIZE);
-   _mm_stream_si128((__m128i *)destination + 0, line[0]);
-   _mm_stream_si128((__m128i *)destination + 1, line[1]);
-   _mm_stream_si128((__m128i *)destination + 2, line[2]);
-   _mm_stream_si128((__m128i *)destination + 3, line[3]);
-#else
-   memcpy(destination, source, LINE_SIZE);
-#endif
-}
-
-/* Byte i comes from source[i & mask], which lets a pattern repeat. */
-static void
-stream_bytes(uint8_t *destination, const uint8_t *source, size_t mask, size_t size)
-{
-   size_t done = MIN2(size, -(uintptr_t)destination % LINE_SIZE);
-   memcpy(destination, source, done);
-   for (; done + LINE_SIZE <= size; done += LINE_SIZE)
-      stream_line(destination + done, source + (done & mask));
-   memcpy(destination + done, source + (done & mask), size - done);
-}
 
 static void
 fill_bytes(uint8_t *destination, const uint8_t *pattern, size_t size)
@@ -99,17 +63,15 @@ run_transfer(struct cpu_job *base, unsigned seat, uint64_t begin, uint64_t end)
          is_fill ? job->pattern : row_address(&job->source, row, job->num_rows) + offset;
 
       if (job->streaming)
-         stream_bytes(to, from, is_fill ? PATTERN_SIZE - 1 : SIZE_MAX, size);
+         streaming_store(to, from, is_fill ? PATTERN_SIZE - 1 : SIZE_MAX, size);
       else if (is_fill)
          fill_bytes(to, from, size);
       else
          memcpy(to, from, size);
    }
 
-#if DETECT_ARCH_X86_64
    if (job->streaming)
-      _mm_sfence();
-#endif
+      streaming_finish();
 }
 
 static void
@@ -143,7 +105,7 @@ write_box(struct pipe_context *pipe, struct transfer_job *job, struct pipe_resou
 
    pipe_resource_reference(&job->resources[0], resource);
    job->destination = memory_at(resource, box);
-   job->streaming = size >= STREAMING_SIZE && job->row_size >= 16 * (size_t)LINE_SIZE;
+   job->streaming = size >= STREAMING_SIZE && job->row_size >= 16 * (size_t)STREAMING_LINE_SIZE;
    job->base = (struct cpu_job){
       .run = run_transfer,
       .finish = finish_transfer,

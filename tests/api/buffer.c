@@ -124,7 +124,7 @@ TEST(large_rectangles_leave_their_gaps)
 TEST(long_transfers_beside_kernels_keep_their_order)
 {
    enum {
-      COUNT = (3 << 20) + 1
+      COUNT = (7 << 20) + 1
    };
    static cl_uint data[COUNT], got[COUNT];
    cl_kernel kernel =

@@ -44,6 +44,7 @@ describe_target(const struct executable *executable, struct lower_target *target
    target->images_as_deref = screen->caps.nir_images_as_deref;
    target->normalizes_volumes = device->caps.normalizes_volumes;
    target->samplers_as_deref = screen->caps.nir_samplers_as_deref;
+   target->hint_unrolling = device->type == CL_DEVICE_TYPE_GPU;
    target->print_nir = debug_enabled(DEBUG_NIR);
 }
 

@@ -344,6 +344,8 @@ lower_kernel(struct spirv_module *module, const char *name, const struct lower_t
 
    lower_memory(&lowering);
    lower_arithmetic(&lowering);
+   if (own.hint_unrolling)
+      kernel_hint_unrolling(nir);
    write_reply(&lowering, reply);
    return true;
 }

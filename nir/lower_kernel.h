@@ -28,6 +28,7 @@ struct lower_target {
    bool float_atomics;
    bool images_as_deref, samplers_as_deref;
    bool normalizes_volumes;
+   bool hint_unrolling;
    bool print_nir;
 };
 

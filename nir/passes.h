@@ -54,6 +54,9 @@ bool kernel_lower_input(nir_shader *nir, unsigned input_size);
 /* Does in 32 bits the 64-bit arithmetic of which only the low half is used. */
 bool kernel_narrow_integers(nir_shader *nir);
 
+/* Marks short loops that load from global memory for the driver to unroll. It comes last. */
+void kernel_hint_unrolling(nir_shader *nir);
+
 nir_def *kernel_load_input(nir_builder *b, unsigned offset, unsigned components, unsigned bits);
 
 #define kernel_load_hidden(b, field, components)                         \

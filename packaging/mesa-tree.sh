@@ -112,7 +112,7 @@ meson() {
 }
 
 configure_mesa() {
-   local options=("${mesa_options[@]}")
+   local options=("${mesa_options[@]}" "--libdir=lib/$(gcc -print-multiarch)")
    case $flavour in
    release) options+=(-Dbuildtype=release -Doptimization=2 -Db_ndebug=true) ;;
    debug) options+=(-Dbuildtype=plain -Doptimization=1 -Db_ndebug=false -Dc_args=-g1) ;;

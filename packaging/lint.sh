@@ -31,7 +31,7 @@ write_lint_database() {
 lint() {
    cd "$root" || return
    install_packages "clang-format-$lint_version" "clang-tidy-$lint_version" jq shellcheck \
-      flake8 mypy
+      flake8 mypy libclfft-dev libopenmpi-dev
 
    say "checking the format and the scripts"
    find_sources -name '*.[ch]' | xargs -0 "clang-format-$lint_version" --dry-run --Werror
@@ -47,5 +47,6 @@ lint() {
    find_sources -name '*.c' -not -path './tests/*' | run_clang_tidy
    # Tests multiply small constants all the time.
    find_sources -name '*.c' -path './tests/*' |
-      run_clang_tidy --checks=-bugprone-implicit-widening-of-multiplication-result
+      run_clang_tidy --checks=-bugprone-implicit-widening-of-multiplication-result \
+         --extra-arg=-isystem"$(pkgconf --variable=includedir ompi-c)"
 }

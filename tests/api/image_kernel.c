@@ -47,6 +47,7 @@ reference_sample(const double at[3], unsigned dims, cl_addressing_mode mode, boo
 {
    double sum = 0;
 
+   CHECK(dims <= 3);
    for (unsigned corner = 0; corner < 1u << dims; corner++) {
       int index[3] = {0, 0, CLAMP((int)rint(at[2]), 0, DEPTH - 1)};
       double weight = 1;

@@ -215,9 +215,12 @@ TEST(cache_is_private_and_survives_damage)
 {
    umask(0);
    use_empty_cache();
+   const char *folder = getenv("TREFOIL_CACHE_DIR");
+   CHECK(folder);
+
    for (int round = 0; round < 3; round++) {
       CHECK_EQ(test_in_child(check_programs, &(int){2}), 0);
-      CHECK_EQ(nftw(getenv("TREFOIL_CACHE_DIR"), damage_entry, 4, FTW_PHYS), 0);
+      CHECK_EQ(nftw(folder, damage_entry, 4, FTW_PHYS), 0);
    }
 }
 

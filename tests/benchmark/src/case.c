@@ -84,7 +84,7 @@ parse_data(struct arg *arg, const char **text, const struct scope *scope, uint64
    expect_name(text, type);
    if (!type_parse(&arg->type, type))
       fail("header: unknown type '%s'", type);
-   if (arg->is_image && strcmp(type, "float4") && strcmp(type, "unorm8"))
+   if (arg->is_image && strcmp(type, "float4") != 0 && strcmp(type, "unorm8") != 0)
       fail("header: images are float4 or unorm8");
    expect_name(text, arg->name);
 
@@ -121,7 +121,7 @@ parse_sampler(struct arg *arg, const char **text)
          arg->addressing = CL_ADDRESS_CLAMP;
       else if (!strcmp(word, "repeat"))
          arg->addressing = CL_ADDRESS_REPEAT;
-      else if (strcmp(word, "nearest") && strcmp(word, "clamp_to_edge"))
+      else if (strcmp(word, "nearest") != 0 && strcmp(word, "clamp_to_edge") != 0)
          fail("header: unknown sampler mode '%s'", word);
    }
 }
@@ -135,7 +135,7 @@ parse_arg(struct kernel_case *c, const char *key, const char **text, const struc
    };
    unsigned kind = 0;
 
-   while (strcmp(keys[kind], key)) {
+   while (strcmp(keys[kind], key) != 0) {
       if (++kind == ARRAY_SIZE(keys))
          fail("header: unknown directive '@%s'", key);
    }
@@ -173,7 +173,7 @@ parse_directive(struct kernel_case *c, const char *text, struct scope *scope)
    } else if (!strcmp(key, "options")) {
       if (strlen(c->options) + strlen(text) >= sizeof(c->options))
          fail("header: options too long");
-      strcat(c->options, text);
+      memcpy(c->options + strlen(c->options), text, strlen(text) + 1);
       return;
    } else {
       parse_arg(c, key, &text, scope);

@@ -2,6 +2,7 @@
 
 #include "expr.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <math.h>
 #include <stdio.h>
@@ -58,7 +59,7 @@ bool
 scan_token(const char **text, const char *token)
 {
    *text += strspn(*text, " \t\r");
-   if (strncmp(*text, token, strlen(token)))
+   if (strncmp(*text, token, strlen(token)) != 0)
       return false;
    *text += strlen(token);
    return true;
@@ -93,7 +94,7 @@ scope_define(struct scope *scope, const char *name, double value)
 {
    if (scope->count == ARRAY_SIZE(scope->entries))
       fail("header: too many names");
-   strcpy(scope->entries[scope->count].name, name);
+   snprintf(scope->entries[scope->count].name, sizeof(scope->entries[0].name), "%s", name);
    scope->entries[scope->count++].value = value;
 }
 
@@ -122,7 +123,7 @@ static void
 parse_call(struct expr *expr, const char **text, const struct scope *scope, const char *name)
 {
    for (unsigned f = 0; f < ARRAY_SIZE(functions); f++) {
-      if (strcmp(functions[f].name, name))
+      if (strcmp(functions[f].name, name) != 0)
          continue;
       for (unsigned left = num_operands(functions[f].op); left--;) {
          parse_level(expr, text, scope, 0);
@@ -196,12 +197,14 @@ uniform(uint64_t *state)
 double
 expr_eval(const struct expr *expr, double index, uint64_t *random)
 {
-   double stack[ARRAY_SIZE(expr->steps)], *v = stack, *top = stack;
+   static double stack[ARRAY_SIZE(expr->steps)];
+   double *v = stack, *top = stack;
 
    for (unsigned s = 0; s < expr->count; s++) {
       int op = expr->steps[s].op;
 
       v = top - num_operands(op);
+      assert(v >= stack);
       top = v + 1;
       switch (op) {
       case OP_CONST:

@@ -81,7 +81,7 @@ main(int argc, char **argv)
 
    for (unsigned i = 0; case_lists[i]; i++) {
       for (const struct overhead_case *c = case_lists[i]; c->name; c++) {
-         if (only && strcmp(only, c->name))
+         if (only && strcmp(only, c->name) != 0)
             continue;
          found = true;
          if (list)

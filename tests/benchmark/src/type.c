@@ -31,7 +31,7 @@ type_parse(struct type *type, const char *name)
 
    for (unsigned s = 0; s < ARRAY_SIZE(scalars); s++) {
       size_t length = strlen(scalars[s].name);
-      if (strncmp(name, scalars[s].name, length))
+      if (strncmp(name, scalars[s].name, length) != 0)
          continue;
       for (unsigned v = 0; v < ARRAY_SIZE(suffixes); v++) {
          if (!strcmp(name + length, suffixes[v])) {

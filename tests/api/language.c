@@ -173,3 +173,22 @@ TEST(long_long_is_long)
          "long);",
          22);
 }
+
+TEST(copies_and_atomics_read_what_was_stored)
+{
+   check("struct s { int a; char b; };",
+         "struct s t, u[2]; t.a = 5; t.b = 0; u[z] = t; t.a = 6; u[1 - z] = t; return u[0].a;", 5);
+   check("", "*p = 5; int old = atomic_inc(p); *p = 0; return old;", 5);
+}
+
+TEST(a_copy_reaches_past_the_element_that_it_starts_at)
+{
+   const char *copy = "int w[5], v[4] = {z, z + 1, z + 2, 0}; w[3] = 9;"
+                      "%s __builtin_memcpy(w + 1, v, 12); return w[3];";
+   char body[256];
+
+   snprintf(body, sizeof(body), copy, "");
+   check("", body, 2);
+   snprintf(body, sizeof(body), copy, "if (!z)");
+   check("", body, 2);
+}

@@ -33,6 +33,7 @@ expect(int condition, const char *what)
    if (!condition) {
       fprintf(stderr, "failed: %s\n", what);
       MPI_Abort(MPI_COMM_WORLD, 1);
+      exit(1);
    }
 }
 

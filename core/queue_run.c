@@ -131,7 +131,10 @@ end_batch(struct queue *queue, struct pipe_fence_handle *fence)
 {
    struct pipe_screen *screen = queue->device->screen;
 
-   list_for_each_entry (struct hard_event, command, &queue->unflushed, queue_link) {
+   /* Mesa's iterators would take the list's head for a command, which is aligned more strictly. */
+   for (struct list_head *link = queue->unflushed.next; link != &queue->unflushed;
+        link = link->next) {
+      struct hard_event *command = list_entry(link, struct hard_event, queue_link);
       command->stage = COMMAND_FLUSHED;
       if (fence)
          screen->fence_reference(screen, &command->fence, fence);

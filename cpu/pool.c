@@ -57,8 +57,9 @@ struct cpu_stream {
 };
 
 static struct {
+   /* Mesa's iterators take the head for a stream, so it is aligned as one. */
+   alignas(CACHE_LINE_SIZE) struct list_head streams;
    pthread_mutex_t lock;
-   struct list_head streams;
    unsigned max_workers;
 
    /* A worker is seated, idle (awake, or about to be) or asleep. */

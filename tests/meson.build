@@ -122,8 +122,10 @@ alias_target(
 # saves building it again.
 foreach name, checks : {'address' : 'address,undefined', 'thread' : 'thread'}
   _flags = ['-fsanitize=' + checks, '-fno-sanitize-recover=all']
+  _includes = name == 'thread' ? ['-include', 'tests/harness/visible_unlock.h'] : []
   _kwargs = trefoil_test_kwargs + {
-    'c_args' : [trefoil_target_args, _flags, '-O1', '-g1', '-fno-omit-frame-pointer', '-w'],
+    'c_args' : [trefoil_target_args, _flags, _includes, '-O1', '-g1', '-fno-omit-frame-pointer',
+                '-w'],
     'link_args' : [trefoil_target_kwargs['link_args'], _flags],
     'include_directories' : trefoil_target_kwargs['include_directories'],
   }

@@ -287,6 +287,9 @@ TEST(the_cpu_device_loads_no_llvm)
 {
    if (!fixture_device_is("cpu"))
       test_skip("the other drivers need LLVM themselves");
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+   test_skip("the library with a sanitizer has llvmpipe too");
+#endif
 
    check_job(start_job(), NUM_ITEMS);
    FILE *maps = fopen("/proc/self/maps", "r");

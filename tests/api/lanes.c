@@ -259,7 +259,7 @@ ITEM_TEST(private_shorts, 1, {
    ushort small[4] = {1, 2, 3, 4};
    for (uint i = 0; i < 9; i++)
       small[in[id] >> i & 3] += small[(id + i) % 4] * 77;
-   out[id] = small[0] + small[1] * small[2] - small[3];
+   out[id] = small[0] + (uint)small[1] * small[2] - small[3];
 })
 
 ITEM_TEST(gather_in_a_loop_that_may_not_run, 1, {

@@ -134,6 +134,7 @@ test_in_child(void (*run)(void *data), void *data)
 __attribute__((weak)) int __lsan_do_recoverable_leak_check(void);
 PUBLIC const char *__asan_default_options(void);
 PUBLIC const char *__tsan_default_options(void);
+PUBLIC const char *__tsan_default_suppressions(void);
 
 const char *
 __asan_default_options(void)
@@ -145,6 +146,13 @@ const char *
 __tsan_default_options(void)
 {
    return "halt_on_error=1:die_after_fork=0:allocator_may_return_null=1:atexit_sleep_ms=0";
+}
+
+/* Zink and lavapipe are built without the sanitizer, which so misses the futexes between them. */
+const char *
+__tsan_default_suppressions(void)
+{
+   return "race:libvulkan_lvp.so\n";
 }
 /* NOLINTEND(bugprone-reserved-identifier) */
 

@@ -238,7 +238,8 @@ condition(const struct scope *scope, bool uniform, int depth)
 }
 
 static struct node *
-access(const struct scope *scope, enum node_kind kind, enum place place, bool uniform, int depth)
+random_access(const struct scope *scope, enum node_kind kind, enum place place, bool uniform,
+              int depth)
 {
    const struct program *program = scope->program;
    struct node *node = new_node(scope, kind, uint_type);
@@ -271,18 +272,19 @@ static struct node *
 load(const struct scope *scope, bool uniform, int depth)
 {
    if (scope->phase == PHASE_READ && one_in(2))
-      return access(scope, EXPR_LOAD,
-                    PICK(PLACE_SHARED_ANY, PLACE_SHARED_ANY, PLACE_SHARED_COUNTER), uniform, depth);
+      return random_access(scope, EXPR_LOAD,
+                           PICK(PLACE_SHARED_ANY, PLACE_SHARED_ANY, PLACE_SHARED_COUNTER), uniform,
+                           depth);
    if (scope->phase == PHASE_OWN && !uniform && one_in(3))
-      return access(scope, EXPR_LOAD, PLACE_SHARED_OWN, false, depth);
+      return random_access(scope, EXPR_LOAD, PLACE_SHARED_OWN, false, depth);
    if (one_in(scope->program->richness ? 3 : 2))
       return affine_load(scope, uniform);
    if (!uniform && one_in(8))
-      return access(scope, EXPR_LOAD, PLACE_CURSOR, false, depth);
+      return random_access(scope, EXPR_LOAD, PLACE_CURSOR, false, depth);
    enum place place = !uniform && one_in(10) ? PLACE_OUTPUT
                       : one_in(6)            ? PLACE_INPUT
                                              : PLACE_VARIABLE;
-   return access(scope, EXPR_LOAD, place, uniform, depth);
+   return random_access(scope, EXPR_LOAD, place, uniform, depth);
 }
 
 static struct node *
@@ -417,9 +419,9 @@ static struct node *
 store(const struct scope *scope)
 {
    if (scope->phase == PHASE_OWN && one_in(2))
-      return access(scope, STMT_STORE, PLACE_SHARED_OWN, false, 1);
+      return random_access(scope, STMT_STORE, PLACE_SHARED_OWN, false, 1);
    if (scope->phase == PHASE_ATOMIC && one_in(2))
-      return access(scope, STMT_ATOMIC, PLACE_SHARED_COUNTER, false, 1);
+      return random_access(scope, STMT_ATOMIC, PLACE_SHARED_COUNTER, false, 1);
    if (one_in(10)) {
       struct node *node = new_node(scope, STMT_SEEK, uint_type);
       node->a = one_in(2) ? expression(scope, uint_type, false, -1) : NULL;
@@ -427,9 +429,9 @@ store(const struct scope *scope)
       return node;
    }
    if (one_in(20))
-      return access(scope, STMT_ATOMIC, PLACE_COUNTER, false, 1);
-   return access(scope, STMT_STORE, one_in(4) ? PLACE_OUTPUT : PLACE_VARIABLE, false,
-                 PICK(1, 1, 2));
+      return random_access(scope, STMT_ATOMIC, PLACE_COUNTER, false, 1);
+   return random_access(scope, STMT_STORE, one_in(4) ? PLACE_OUTPUT : PLACE_VARIABLE, false,
+                        PICK(1, 1, 2));
 }
 
 static struct node *

@@ -150,6 +150,7 @@ TEST(another_queue_waits_for_completion)
 
 TEST(waiting_drives_every_queue_on_the_way)
 {
+   const int64_t threads = test_process_status("Threads");
    cl_event event = NULL;
    for (int i = 0; i < 4; i++)
       event = probe(fixture_queue(0), (char)('a' + i), event);
@@ -157,7 +158,7 @@ TEST(waiting_drives_every_queue_on_the_way)
    script.signal_on_wait = true;
    CHECK_CL(clWaitForEvents(1, &event));
    CHECK_STR(history, "aAbBcCdD");
-   CHECK_EQ(test_process_status("Threads"), 1);
+   CHECK_EQ(test_process_status("Threads"), threads);
 }
 
 TEST(a_blocked_command_holds_up_only_an_in_order_queue)

@@ -81,7 +81,7 @@ def pyopencl() -> None:
 def opencv() -> None:
     # OpenCV falls back to its own code without a word.
     output = run(HERE / "opencv_umat.py", TREFOIL_DEBUG="perf",
-                 OPENCV_OPENCL_DEVICE=":ALL:0")
+                 OPENCV_OPENCL_DEVICE=":GPU|CPU:0")
     require("OpenCL error" not in output and "build log" not in output, output)
 
     # Other implementations do not list the kernels that they ran.

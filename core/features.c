@@ -9,6 +9,7 @@
 #include "util/bitscan.h"
 
 #include "core/device.h"
+#include "util/compat.h"
 
 #define FULL_PROFILE_READ_IMAGES  128
 #define FULL_PROFILE_WRITE_IMAGES 64
@@ -40,7 +41,10 @@ derive_features(struct device *device)
    const struct device_limits *limits = &device->limits;
    struct device_features *f = &device->features;
 
-   f->fp64 = screen->caps.doubles;
+   /* A driver that emulates doubles expects the routines from GLSL's frontend. */
+   const nir_shader_compiler_options *options = compat_get_nir_options(device->screen);
+   f->fp64 =
+      screen->caps.doubles && !(options->lower_doubles_options & nir_lower_fp64_full_software);
    f->int64_atomics = screen->caps.shader_atomic_int64;
    f->subgroups = limits->max_subgroups && util_is_power_of_two_nonzero(limits->subgroup_sizes);
 

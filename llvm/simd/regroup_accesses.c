@@ -10,6 +10,9 @@
 #include "compiler/nir/nir_builder.h"
 #include "util/compat.h"
 
+/* In one block. For each pair of them, NIR looks at all that lie between. */
+#define MAX_MERGED_ACCESSES 600
+
 /* Bytes between lanes, up to which merged accesses can stay dense. */
 static unsigned
 room_between_lanes(const struct access *access)
@@ -133,6 +136,21 @@ should_merge(UNUSED unsigned align_mul, UNUSED unsigned align_offset, unsigned b
           num_components * bit_size / 8 <= low->instr.pass_flags;
 }
 
+static bool
+can_afford_merging(nir_function_impl *impl)
+{
+   nir_foreach_block (block, impl) {
+      unsigned accesses = 0;
+      nir_foreach_instr (instr, block) {
+         accesses += instr->type == nir_instr_type_intrinsic &&
+                     nir_intrinsic_has_align_mul(nir_instr_as_intrinsic(instr));
+      }
+      if (accesses > MAX_MERGED_ACCESSES)
+         return false;
+   }
+   return true;
+}
+
 bool
 simd_regroup_accesses(nir_shader *nir, const struct gang *gang)
 {
@@ -143,11 +161,14 @@ simd_regroup_accesses(nir_shader *nir, const struct gang *gang)
       .modes = nir_var_mem_global | nir_var_mem_ssbo | nir_var_mem_shared,
    };
 
+   nir_shader_clear_pass_flags(nir);
+   bool progress = split_overlapping_loads(nir_shader_get_entrypoint(nir), gang);
+   if (!can_afford_merging(nir_shader_get_entrypoint(nir)))
+      return progress;
+
    if (gang->key.disjoint_arguments)
       mark_unwritten_loads(nir_shader_get_entrypoint(nir), gang);
 
-   nir_shader_clear_pass_flags(nir);
-   bool progress = split_overlapping_loads(nir_shader_get_entrypoint(nir), gang);
    /* A vector that grew one by one would stop at five, as there is none of six. */
    while (nir_opt_load_store_vectorize(nir, &merge))
       progress = true;

@@ -2,6 +2,7 @@
 
 /* Runs the registered tests, each in a child process. */
 
+#include <errno.h>
 #include <ftw.h>
 #include <getopt.h>
 #include <limits.h>
@@ -91,7 +92,7 @@ run_in_child(const struct test *test, FILE *output, int *status)
    const struct timespec limit = {.tv_sec = (time_t)test_scaled(test->timeout_s)};
    bool in_time = true;
    while (waitpid(child, status, WNOHANG) == 0) {
-      if (sigtimedwait(&child_signal, NULL, &limit) < 0) {
+      if (sigtimedwait(&child_signal, NULL, &limit) < 0 && errno != EINTR) {
          in_time = false;
          kill(-child, SIGKILL);
       }

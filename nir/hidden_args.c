@@ -224,6 +224,12 @@ lower_input(nir_builder *b, nir_intrinsic_instr *load, void *data)
    if (load->intrinsic == nir_intrinsic_load_kernel_input) {
       offset = nir_iadd_imm(b, load->src[0].ssa, nir_intrinsic_base(load));
       alignment = nir_intrinsic_align(load);
+
+      /* With LLVM 19's translator, a packed member may claim more alignment than it has. */
+      if (nir_src_is_const(load->src[0])) {
+         const unsigned place = nir_src_as_uint(load->src[0]) + nir_intrinsic_base(load);
+         alignment = nir_combined_align(alignment, place % alignment);
+      }
    } else if (load->intrinsic == nir_intrinsic_load_constant_base_ptr) {
       offset = nir_imm_int(b, offsetof(struct hidden_args, constants));
    } else {

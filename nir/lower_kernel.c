@@ -246,6 +246,7 @@ lower_memory(struct lowering *lowering)
    NIR_PASS(_, nir, nir_lower_explicit_io, nir_var_uniform,
             nir_address_format_32bit_offset_as_64bit);
    remove_dead_data(nir);
+   NIR_PASS(_, nir, nir_opt_constant_folding);
    NIR_PASS(_, nir, kernel_lower_input, lowering->kernel.input_size);
 }
 

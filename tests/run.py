@@ -135,7 +135,7 @@ def main() -> int:
     print("== all")
     for failure in failures:
         print(f"FAIL {failure}")
-    print(f"{passed} passed, {len(failures)} failed, {skipped} skipped")
+    print(f"{skipped} skipped\n{passed} passed, {len(failures)} failed")
     return 0 if passed and not failures else 1
 
 

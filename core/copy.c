@@ -194,6 +194,17 @@ copy_by_mapping(const struct copy *copy, struct pipe_context *pipe)
    return mapped ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
 }
 
+#define MAX_BOUNCED_BYTES (UINT64_C(2) << 30)
+
+/* Of the copies that have begun and not ended. */
+static uint64_t bounced_bytes;
+
+bool
+copies_hold_too_much(void)
+{
+   return p_atomic_read(&bounced_bytes) >= MAX_BOUNCED_BYTES;
+}
+
 static cl_int
 copy_by_bouncing(struct copy *copy, struct channel *channel)
 {
@@ -203,6 +214,7 @@ copy_by_bouncing(struct copy *copy, struct channel *channel)
    if (!copy->bounce)
       return CL_OUT_OF_RESOURCES;
 
+   p_atomic_add(&bounced_bytes, region_bytes(region));
    const struct location bounce = {copy->bounce->resource, layout_packed(0, region)};
    if (copy->src.resource)
       copy_on_device(channel->pipe, &bounce, &copy->src, region);
@@ -301,6 +313,7 @@ copy_retire(struct copy *copy, bool succeeded)
       copy_on_host(copy->dst.layout, layout_packed((size_t)copy->bounce->map, copy->region),
                    copy->region);
    }
+   p_atomic_add(&bounced_bytes, -(uint64_t)region_bytes(copy->region));
    staging_unref(copy->bounce);
 }
 

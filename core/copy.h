@@ -109,4 +109,7 @@ cl_int copy_now(struct device *device, struct location dst, struct location src,
 
 void copy_on_host(struct layout dst, struct layout src, struct region region);
 
+/* Whether the copies in flight hold so much staging memory that an enqueue should wait for some. */
+bool copies_hold_too_much(void);
+
 #endif

@@ -10,6 +10,7 @@
 #include "util/debug.h"
 #include "util/os_time.h"
 
+#include "core/copy.h"
 #include "core/trace.h"
 #include "core/wait.h"
 
@@ -237,7 +238,11 @@ queue_submit(struct hard_event *command, struct event *const *waits, unsigned nu
    const bool full = queue->num_in_flight >= MAX_IN_FLIGHT;
    insert_and_unlock(command, num_met + 1, &command->waits[num_waits]);
 
-   if (unlikely(full))
+   const bool holds_too_much =
+      queue->device->caps.completion == SCREEN_COMPLETES_AFTER_FLUSH && copies_hold_too_much();
+   if (unlikely(holds_too_much))
+      queue_poll(queue, true);
+   if (unlikely(full || holds_too_much))
       queue_wait_fence(queue, NULL, OS_TIMEOUT_INFINITE);
    event_run_due();
    return true;

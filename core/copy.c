@@ -214,7 +214,7 @@ copy_by_bouncing(struct copy *copy, struct channel *channel)
    if (!copy->bounce)
       return CL_OUT_OF_RESOURCES;
 
-   p_atomic_add(&bounced_bytes, region_bytes(region));
+   p_atomic_add(&bounced_bytes, copy->bounce->resource->width0);
    const struct location bounce = {copy->bounce->resource, layout_packed(0, region)};
    if (copy->src.resource)
       copy_on_device(channel->pipe, &bounce, &copy->src, region);
@@ -313,7 +313,7 @@ copy_retire(struct copy *copy, bool succeeded)
       copy_on_host(copy->dst.layout, layout_packed((size_t)copy->bounce->map, copy->region),
                    copy->region);
    }
-   p_atomic_add(&bounced_bytes, -(uint64_t)region_bytes(copy->region));
+   p_atomic_add(&bounced_bytes, -(uint64_t)copy->bounce->resource->width0);
    staging_unref(copy->bounce);
 }
 

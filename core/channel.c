@@ -192,6 +192,13 @@ channel_finish(struct channel *channel)
 }
 
 void
+channel_let_go(struct channel *channel)
+{
+   if (channel->device->caps.completion == SCREEN_COMPLETES_AFTER_FLUSH)
+      channel->pipe->flush(channel->pipe, NULL, 0);
+}
+
+void
 channel_defer(struct channel *channel, struct channel_job *job)
 {
    struct channel_job *newest;

@@ -34,6 +34,10 @@ struct channel {
    struct launch_state *launch;
    struct transfer_state *transfer;
 
+   /* The staging memory of the copies in flight, and how many of those end in host memory. */
+   size_t bounced_bytes;
+   unsigned num_bounced_reads;
+
    /* The rest is private. */
    struct channel_job *jobs;
    struct channel_clock clock;
@@ -66,6 +70,9 @@ cl_int channel_finish_fence(struct channel *channel, struct pipe_fence_handle *f
 
 /* Flushes, and waits until the device has done all that the channel was given. */
 cl_int channel_finish(struct channel *channel);
+
+/* For a channel whose work has finished: lets the driver free the resources that the work used. */
+void channel_let_go(struct channel *channel);
 
 /* Whether the device was reset, so that the channel's work is lost. */
 bool channel_is_lost(struct channel *channel);

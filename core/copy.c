@@ -194,17 +194,6 @@ copy_by_mapping(const struct copy *copy, struct pipe_context *pipe)
    return mapped ? CL_SUCCESS : CL_OUT_OF_RESOURCES;
 }
 
-#define MAX_BOUNCED_BYTES (UINT64_C(2) << 30)
-
-/* Of the copies that have begun and not ended. */
-static uint64_t bounced_bytes;
-
-bool
-copies_hold_too_much(void)
-{
-   return p_atomic_read(&bounced_bytes) >= MAX_BOUNCED_BYTES;
-}
-
 static cl_int
 copy_by_bouncing(struct copy *copy, struct channel *channel)
 {
@@ -214,7 +203,9 @@ copy_by_bouncing(struct copy *copy, struct channel *channel)
    if (!copy->bounce)
       return CL_OUT_OF_RESOURCES;
 
-   p_atomic_add(&bounced_bytes, copy->bounce->resource->width0);
+   channel->bounced_bytes += copy->bounce->resource->width0;
+   channel->num_bounced_reads += !copy->dst.resource;
+
    const struct location bounce = {copy->bounce->resource, layout_packed(0, region)};
    if (copy->src.resource)
       copy_on_device(channel->pipe, &bounce, &copy->src, region);
@@ -227,13 +218,16 @@ copy_by_bouncing(struct copy *copy, struct channel *channel)
 }
 
 static bool
-can_stream(const struct copy *copy)
+can_stream(const struct copy *copy, const struct channel *channel)
 {
    const struct location *dst = &copy->dst, *src = &copy->src;
 
-   return region_bytes(copy->region) > STREAM_RING_SIZE &&
-          (!src->resource || (!dst->resource && copy->blocking)) && !is_texture(dst) &&
-          !is_texture(src) && region_is_contiguous(copy->region, dst->layout) &&
+   /* A stream writes host memory at once, so it would overtake an earlier read. */
+   if (src->resource && (dst->resource || channel->num_bounced_reads))
+      return false;
+
+   return region_bytes(copy->region) > STREAM_RING_SIZE && !is_texture(dst) && !is_texture(src) &&
+          region_is_contiguous(copy->region, dst->layout) &&
           region_is_contiguous(copy->region, src->layout);
 }
 
@@ -253,22 +247,18 @@ copy_by_streaming(struct copy *copy, struct channel *channel)
       .offset = device->layout.offset,
       .size = region_bytes(copy->region),
       .host = host_pointer(host->layout.offset),
+      .may_wait = copy->blocking,
    };
-   cl_int error = CL_SUCCESS;
+   const size_t done =
+      host == &copy->dst ? stream_to_host(channel, &stream) : stream_to_device(channel, &stream);
+   if (done == stream.size)
+      return CL_SUCCESS;
 
-   if (host == &copy->dst) {
-      error = stream_to_host(channel, &stream);
-   } else {
-      const size_t done = stream_to_device(channel, &stream, copy->blocking);
-      struct copy rest = {copy->dst, copy->src, region_linear(stream.size - done)};
+   copy->region = region_linear(stream.size - done);
+   copy->dst.layout.offset += done;
+   copy->src.layout.offset += done;
 
-      rest.dst.layout.offset += done;
-      rest.src.layout.offset += done;
-      if (done < stream.size)
-         error = copy_by_bouncing(&rest, channel);
-      copy->bounce = rest.bounce;
-   }
-
+   const cl_int error = channel->lost ? CL_OUT_OF_RESOURCES : copy_by_bouncing(copy, channel);
    if (error) {
       channel_finish(channel);
       staging_unref(copy->ring);
@@ -295,7 +285,7 @@ copy_issue(struct copy *copy, struct channel *channel)
    else if (copy_maps_textures(channel->device) &&
             (is_texture(&copy->dst) || is_texture(&copy->src)))
       error = copy_by_mapping(copy, pipe);
-   else if (can_stream(copy))
+   else if (can_stream(copy, channel))
       error = copy_by_streaming(copy, channel);
    else
       error = copy_by_bouncing(copy, channel);
@@ -303,7 +293,7 @@ copy_issue(struct copy *copy, struct channel *channel)
 }
 
 void
-copy_retire(struct copy *copy, bool succeeded)
+copy_retire(struct copy *copy, struct channel *channel, bool succeeded)
 {
    staging_unref(copy->ring);
    if (!copy->bounce)
@@ -313,7 +303,8 @@ copy_retire(struct copy *copy, bool succeeded)
       copy_on_host(copy->dst.layout, layout_packed((size_t)copy->bounce->map, copy->region),
                    copy->region);
    }
-   p_atomic_add(&bounced_bytes, -(uint64_t)copy->bounce->resource->width0);
+   channel->bounced_bytes -= copy->bounce->resource->width0;
+   channel->num_bounced_reads -= !copy->dst.resource;
    staging_unref(copy->bounce);
 }
 
@@ -328,7 +319,8 @@ copy_now(struct device *device, struct location dst, struct location src, struct
    cl_int error = copy_issue(&copy, channel);
    if (!error) {
       error = channel_finish(channel);
-      copy_retire(&copy, !error);
+      copy_retire(&copy, channel, !error);
+      channel_let_go(channel);
    }
    channel_release(channel);
    return error;

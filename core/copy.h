@@ -101,15 +101,12 @@ copy_maps_textures(const struct device *device)
 cl_int copy_issue(struct copy *copy, struct channel *channel);
 
 /* Follows a successful issue, once the device is done. */
-void copy_retire(struct copy *copy, bool succeeded);
+void copy_retire(struct copy *copy, struct channel *channel, bool succeeded);
 
 /* Does a whole copy, outside any queue. */
 cl_int copy_now(struct device *device, struct location dst, struct location src,
                 struct region region);
 
 void copy_on_host(struct layout dst, struct layout src, struct region region);
-
-/* Whether the copies in flight hold so much staging memory that an enqueue should wait for some. */
-bool copies_hold_too_much(void);
 
 #endif

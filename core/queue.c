@@ -10,12 +10,11 @@
 #include "util/debug.h"
 #include "util/os_time.h"
 
-#include "core/copy.h"
 #include "core/trace.h"
 #include "core/wait.h"
 
 /* Past this an enqueue waits for the device, so that memory stays bounded. */
-#define MAX_IN_FLIGHT 32768
+#define MAX_BACKLOG 32768
 
 static void
 queue_destroy(struct object *object)
@@ -94,6 +93,7 @@ fail_pending(struct hard_event *command, cl_int error)
       command->event.num_waits = 0;
    } else {
       list_del(&command->queue_link);
+      queue->num_pending--;
       command->stage = COMMAND_DONE;
       hard_event_clean_up_later(command);
    }
@@ -185,6 +185,8 @@ insert_and_unlock(struct hard_event *command, unsigned num_met, struct event_lin
 
    command->stage = COMMAND_PENDING;
    list_addtail(&command->queue_link, &queue->pending);
+   queue->num_pending++;
+   queue->poll_wanted |= queue->stalled;
 
    if (queue_is_out_of_order(queue)) {
       if (queue->barrier)
@@ -235,14 +237,11 @@ queue_submit(struct hard_event *command, struct event *const *waits, unsigned nu
    const unsigned num_met = chain_waits(command, waits, num_waits);
 
    simple_mtx_lock(&queue->lock);
-   const bool full = queue->num_in_flight >= MAX_IN_FLIGHT;
+   const bool full =
+      queue->num_in_flight + (queue->stalled ? queue->num_pending : 0) >= MAX_BACKLOG;
    insert_and_unlock(command, num_met + 1, &command->waits[num_waits]);
 
-   const bool holds_too_much =
-      queue->device->caps.completion == SCREEN_COMPLETES_AFTER_FLUSH && copies_hold_too_much();
-   if (unlikely(holds_too_much))
-      queue_poll(queue, true);
-   if (unlikely(full || holds_too_much))
+   if (unlikely(full))
       queue_wait_fence(queue, NULL, OS_TIMEOUT_INFINITE);
    event_run_due();
    return true;

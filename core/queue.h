@@ -43,6 +43,9 @@ struct queue {
    bool poll_wanted;
    bool abandoned;
 
+   /* The next command waits for the device, and not for an event. */
+   bool stalled;
+
    struct list_head pending;
    struct list_head unflushed;
    struct list_head flushed;
@@ -50,6 +53,8 @@ struct queue {
    /* Out of order: the pending commands that wait for nothing, and the latest pending barrier. */
    struct list_head ready;
    struct hard_event *barrier;
+
+   unsigned num_pending;
 
    /* Counts of unflushed and flushed commands. */
    unsigned num_unflushed;

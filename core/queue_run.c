@@ -20,6 +20,9 @@
 /* How many commands an eager device may take between two looks at its fences. */
 #define POLL_INTERVAL 64
 
+/* Past this, transfers wait for earlier ones to give their staging memory back. */
+#define MAX_BOUNCED_BYTES ((size_t)512 << 20)
+
 static struct hard_event *
 first_command(struct list_head *list)
 {
@@ -40,7 +43,9 @@ static bool
 must_wait_for_device(const struct queue *queue, const struct hard_event *command)
 {
    return ((command->flags & COMMAND_NEEDS_IDLE) && queue->num_in_flight) ||
-          ((command->flags & COMMAND_READS_HOST) && queue->num_host_writers);
+          ((command->flags & COMMAND_READS_HOST) && queue->num_host_writers) ||
+          ((command->flags & (COMMAND_READS_HOST | COMMAND_WRITES_HOST)) &&
+           queue->channel->bounced_bytes >= MAX_BOUNCED_BYTES);
 }
 
 static void
@@ -166,6 +171,7 @@ static void
 take_from_pending(struct queue *queue, struct hard_event *command)
 {
    list_del(&command->queue_link);
+   queue->num_pending--;
    if (command->ready_link.next)
       list_del(&command->ready_link);
    command->stage = COMMAND_ISSUING;
@@ -267,6 +273,11 @@ retire_batch(struct queue *queue)
       oldest = first_command(&queue->flushed);
    } while (oldest && oldest->fence == fence);
 
+   if (!queue->num_in_flight) {
+      simple_mtx_unlock(&queue->lock);
+      channel_let_go(queue->channel);
+      simple_mtx_lock(&queue->lock);
+   }
    mark_oldest_running(queue);
    return true;
 }
@@ -300,6 +311,7 @@ run_and_disown(struct queue *queue)
    bool stalled;
    while (step(queue, &stalled))
       ;
+   queue->stalled = stalled;
    queue->flush_wanted = false;
    queue->owned = false;
 

@@ -31,8 +31,16 @@ release_fences(struct channel *channel, struct pipe_fence_handle *fences[2])
       channel_release_fence(channel, &fences[half]);
 }
 
+static bool
+piece_arrives(struct channel *channel, const struct stream *stream, struct pipe_fence_handle *fence)
+{
+   if (fence && !stream->may_wait && !channel_wait_fence(channel, fence, PATIENCE_NS))
+      return false;
+   return channel_finish_fence(channel, fence) == CL_SUCCESS;
+}
+
 size_t
-stream_to_device(struct channel *channel, const struct stream *stream, bool may_wait)
+stream_to_device(struct channel *channel, const struct stream *stream)
 {
    struct pipe_fence_handle *fences[2] = {0};
    size_t done = 0;
@@ -41,8 +49,7 @@ stream_to_device(struct channel *channel, const struct stream *stream, bool may_
       const struct piece piece = piece_at(stream, done);
       struct pipe_fence_handle **fence = &fences[piece.half];
 
-      if (*fence && (may_wait ? channel_finish_fence(channel, *fence) != CL_SUCCESS
-                              : !channel_wait_fence(channel, *fence, PATIENCE_NS)))
+      if (!piece_arrives(channel, stream, *fence))
          break;
 
       memcpy(stream->ring->map + piece.in_ring, stream->host + done, piece.size);
@@ -70,13 +77,13 @@ store_piece(const struct stream *stream, struct piece piece, uint8_t *to)
    }
 }
 
-cl_int
+size_t
 stream_to_host(struct channel *channel, const struct stream *stream)
 {
    struct pipe_fence_handle *fences[2] = {0};
-   cl_int error = CL_SUCCESS;
+   size_t asked = 0, done = 0;
 
-   for (size_t asked = 0, done = 0; done < stream->size && !error;) {
+   while (done < stream->size) {
       const bool has_room = asked < stream->size && asked < done + STREAM_RING_SIZE;
       const struct piece piece = piece_at(stream, has_room ? asked : done);
       struct pipe_fence_handle **fence = &fences[piece.half];
@@ -89,13 +96,14 @@ stream_to_host(struct channel *channel, const struct stream *stream)
          continue;
       }
 
-      error = channel_finish_fence(channel, *fence);
+      if (!piece_arrives(channel, stream, *fence))
+         break;
+
       channel_release_fence(channel, fence);
-      if (!error)
-         store_piece(stream, piece, stream->host + done);
+      store_piece(stream, piece, stream->host + done);
       done += piece.size;
    }
 
    release_fences(channel, fences);
-   return error;
+   return done;
 }

@@ -19,14 +19,13 @@ struct stream {
    struct pipe_resource *buffer;
    size_t offset, size;
    uint8_t *host;
+
+   /* If not, the stream stops early when the device is busy with other work. */
+   bool may_wait;
 };
 
-/* Returns how many bytes are on their way; the device may still be reading the ring. Unless it may
- * wait, it stops early if the device is busy with other work.
- */
-size_t stream_to_device(struct channel *channel, const struct stream *stream, bool may_wait);
-
-/* Waits for the device. */
-cl_int stream_to_host(struct channel *channel, const struct stream *stream);
+/* These return how many bytes the host has dealt with. The device may still be using the ring. */
+size_t stream_to_device(struct channel *channel, const struct stream *stream);
+size_t stream_to_host(struct channel *channel, const struct stream *stream);
 
 #endif

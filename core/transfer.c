@@ -74,7 +74,7 @@ copy_command_retire(struct channel *channel, void *payload, cl_int status)
 {
    struct copy_command *command = payload;
 
-   copy_retire(&command->copy, status >= 0);
+   copy_retire(&command->copy, channel, status >= 0);
    return MIN2(status, CL_COMPLETE);
 }
 

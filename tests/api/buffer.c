@@ -142,6 +142,40 @@ TEST(long_transfers_beside_kernels_keep_their_order)
       CHECK_EQ(got[i], data[i] + (i % 1024 == 0));
 }
 
+TEST(long_transfers_in_a_row_run_in_bounded_memory)
+{
+   const size_t size = (size_t)100 << 20;
+   cl_command_queue queue = fixture_get()->queue;
+   cl_uchar *data = test_alloc(size);
+   cl_mem buffer = fixture_buffer(size, NULL);
+
+   /* A short read in flight keeps the long ones from going in pieces. */
+   fixture_write(buffer, "first", 6);
+   CHECK_CL(clEnqueueReadBuffer(queue, buffer, false, 0, 1, data, 0, NULL, NULL));
+   const long before = test_process_status("VmHWM");
+   for (int i = 0; i < 16; i++)
+      CHECK_CL(clEnqueueReadBuffer(queue, buffer, false, 0, size, data, 0, NULL, NULL));
+   CHECK_CL(clFinish(queue));
+
+   CHECK_STR((char *)data, "first");
+   CHECK(test_process_status("VmHWM") - before < 1 << 20);
+}
+
+TEST(a_released_buffer_gives_its_memory_back)
+{
+   const size_t size = (size_t)300 << 20;
+   struct fixture *f = fixture_get();
+   const long before = test_process_status("VmHWM");
+
+   for (int i = 0; i < 4; i++) {
+      cl_mem buffer = clCreateBuffer(f->context, 0, size, NULL, NULL);
+      CHECK_CL(clEnqueueFillBuffer(f->queue, buffer, &i, sizeof(i), 0, size, 0, NULL, NULL));
+      CHECK_CL(clFinish(f->queue));
+      CHECK_CL(clReleaseMemObject(buffer));
+   }
+   CHECK(test_process_status("VmHWM") - before < 2 * (long)(size >> 10));
+}
+
 TEST(a_map_waits_for_its_dependencies)
 {
    struct fixture *f = fixture_get();

@@ -297,6 +297,16 @@ TEST(a_stream_without_finish_is_flushed_and_bounded)
    CHECK(queue_from_handle(queue)->num_in_flight < 40000);
 }
 
+TEST(a_stream_of_writes_behind_reads_is_bounded)
+{
+   cl_command_queue queue = fixture_queue(0);
+   script.signal_on_wait = true;
+
+   for (unsigned i = 0; i < 100000; i++)
+      CHECK_CL(try_probe(queue, 'a', i % 2 ? COMMAND_READS_HOST : COMMAND_WRITES_HOST, NULL, NULL));
+   CHECK(queue_from_handle(queue)->num_pending < 40000);
+}
+
 TEST(sync_waits_after_each_command)
 {
    setenv("TREFOIL_DEBUG", "sync", 1);

@@ -76,10 +76,11 @@ static void
 flush(struct pipe_context *pipe, struct pipe_fence_handle **place, unsigned flags)
 {
    static struct pipe_fence_handle fences[MAX_FENCES];
-   const unsigned number = p_atomic_inc_return(&script.flushes);
-   struct pipe_fence_handle *fence = &fences[number % MAX_FENCES];
 
    if (place) {
+      const unsigned number = p_atomic_inc_return(&script.flushes);
+      struct pipe_fence_handle *fence = &fences[number % MAX_FENCES];
+
       fence->number = number;
       p_atomic_inc(&script.live_fences);
       fence_reference(pipe->screen, place, fence);

@@ -27,7 +27,7 @@ struct script {
 
    /* What the frontend has done. */
    unsigned contexts;
-   unsigned flushes;
+   unsigned flushes; /* that asked for a fence */
    unsigned blocking_waits;
    unsigned queries_written;
    unsigned queries_read;

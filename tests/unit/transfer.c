@@ -92,14 +92,16 @@ write_long_range(bool blocking)
 }
 
 static void
-check_long_range(cl_mem buffer)
+check_long_range(cl_mem buffer, bool blocking)
 {
    cl_command_queue queue = fixture_get()->queue;
    static uint8_t got[LONG_SIZE];
 
    /* The later read must win, though the earlier one writes only as it retires. */
    CHECK_CL(clEnqueueReadBuffer(queue, buffer, false, 0, 64, got, 0, NULL, NULL));
-   CHECK_CL(clEnqueueReadBuffer(queue, buffer, true, LONG_OFFSET, LONG_SIZE, got, 0, NULL, NULL));
+   CHECK_CL(
+      clEnqueueReadBuffer(queue, buffer, blocking, LONG_OFFSET, LONG_SIZE, got, 0, NULL, NULL));
+   CHECK_CL(clFinish(queue));
    CHECK(!memcmp(got, long_data, LONG_SIZE));
    CHECK_EQ(script.live_fences, 0);
 }
@@ -109,7 +111,23 @@ TEST(long_transfers_go_in_pieces)
    script.signal_on_wait = true;
    cl_mem buffer = write_long_range(true);
    CHECK(script.flushes > LONG_SIZE / STREAM_PIECE_SIZE);
-   check_long_range(buffer);
+   check_long_range(buffer, true);
+   check_long_range(buffer, false);
+}
+
+TEST(a_long_read_does_not_wait_for_a_busy_device)
+{
+   cl_command_queue queue = fixture_get()->queue;
+   static uint8_t got[LONG_SIZE];
+
+   script.signal_on_wait = true;
+   cl_mem buffer = write_long_range(true);
+   script.signal_on_wait = false;
+   CHECK_CL(clEnqueueReadBuffer(queue, buffer, false, LONG_OFFSET, LONG_SIZE, got, 0, NULL, NULL));
+
+   script.signal_on_wait = true;
+   CHECK_CL(clFinish(queue));
+   CHECK(!memcmp(got, long_data, LONG_SIZE));
 }
 
 TEST(a_long_write_does_not_wait_for_a_busy_device)
@@ -118,7 +136,7 @@ TEST(a_long_write_does_not_wait_for_a_busy_device)
    CHECK_EQ(script.flushes, 2);
 
    script.signal_on_wait = true;
-   check_long_range(buffer);
+   check_long_range(buffer, true);
 }
 
 TEST(a_reset_ends_a_long_read)

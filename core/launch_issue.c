@@ -179,7 +179,8 @@ run_grid(struct channel *channel, struct launch *launch)
       write_address(launch, state->slots[i].slot, state->slots[i].address + state->slots[i].offset);
    if (device->caps.limit_reach) {
       struct launch_reach reach = launch->reach;
-      reach.disjoint_arguments &= !written_buffer_overlaps_another(launch);
+      reach.disjoint_arguments =
+         reach.disjoint_arguments && !written_buffer_overlaps_another(launch);
       device->caps.limit_reach(pipe, reach);
    }
 

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "compiler/nir/nir_builder.h"
+#include "util/argument_load.h"
 #include "util/compat.h"
 
 #include "factors.h"
@@ -16,9 +17,7 @@ enum {
 static bool
 loads_argument(const nir_intrinsic_instr *load)
 {
-   return load->intrinsic == nir_intrinsic_load_ubo && load->def.num_components == 1 &&
-          load->def.bit_size >= 32 && nir_src_is_const(load->src[0]) &&
-          nir_src_as_uint(load->src[0]) == 0 && nir_src_is_const(load->src[1]);
+   return is_argument_load(load) && load->def.num_components == 1 && load->def.bit_size >= 32;
 }
 
 /* Returns the count if it is none of them. */

@@ -3,6 +3,7 @@
 /* Follows the conditions that enter, leave and skip loops back to what they are computed from. */
 
 #include "compiler/nir/nir.h"
+#include "util/argument_load.h"
 #include "util/compat.h"
 
 #include "loop_inputs.h"
@@ -57,8 +58,7 @@ add_word(struct cpu_loop_inputs *inputs, unsigned word)
 static bool
 add_argument(struct cpu_loop_inputs *inputs, nir_intrinsic_instr *load)
 {
-   if (!nir_src_is_const(load->src[0]) || nir_src_as_uint(load->src[0]) != 0 ||
-       !nir_src_is_const(load->src[1]))
+   if (!is_argument_load(load))
       return false;
 
    unsigned begin = nir_src_as_uint(load->src[1]);

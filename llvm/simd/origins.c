@@ -2,6 +2,8 @@
 
 #include "origins.h"
 
+#include "util/argument_load.h"
+
 struct origin
 origin_of(const struct origins *origins, nir_scalar value)
 {
@@ -123,8 +125,7 @@ origins_argument(const struct origins *origins, const struct access *access)
       return -1;
 
    nir_intrinsic_instr *load = nir_instr_as_intrinsic(nir_def_instr(origin.pointer.def));
-   if (load->intrinsic != nir_intrinsic_load_ubo || !nir_src_is_const(load->src[0]) ||
-       nir_src_as_uint(load->src[0]) != 0 || !nir_src_is_const(load->src[1]))
+   if (!is_argument_load(load))
       return -1;
 
    uint64_t slot = nir_src_as_uint(load->src[1]) / sizeof(uint64_t) + origin.pointer.comp;

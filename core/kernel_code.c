@@ -41,6 +41,7 @@ describe_target(const struct executable *executable, struct lower_target *target
    target->ieee_fp32 = device->caps.ieee_fp32;
    target->native_transcendentals = device->type != CL_DEVICE_TYPE_CPU;
    target->float_atomics = device->caps.float_atomics;
+   target->global_fp32_atomic_add = device->caps.global_fp32_atomic_add;
    target->images_as_deref = screen->caps.nir_images_as_deref;
    target->normalizes_volumes = device->caps.normalizes_volumes;
    target->samplers_as_deref = screen->caps.nir_samplers_as_deref;

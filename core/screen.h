@@ -37,6 +37,9 @@ struct screen {
    /* Atomic add, min and max work on floats and doubles, in global and shared memory. */
    bool float_atomics;
 
+   /* Of those, at least the addition of floats in global memory does. */
+   bool global_fp32_atomic_add;
+
    /* resource_copy_region takes a buffer on one side and a texture on the other. */
    bool copies_between_buffers_and_textures;
 

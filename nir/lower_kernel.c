@@ -5,10 +5,14 @@
 #include "nir/builtins.h"
 #include "nir/passes.h"
 #include "nir/spirv_module.h"
+#include "util/argument_load.h"
 #include "util/compat.h"
 
 /* Drivers pick from a smaller one with selects. */
 #define MAX_PRIVATE_TABLE_SIZE 16
+
+/* Each choice between generic pointers that is split doubles the accesses through them. */
+#define MAX_SPLIT_CHOICES 2
 
 struct lowering {
    struct spirv_module *module;
@@ -217,6 +221,34 @@ remove_access_to_nothing(nir_builder *b, nir_intrinsic_instr *intr, UNUSED void 
 }
 
 static void
+trace_pointers(struct lowering *lowering)
+{
+   bool progress = true;
+
+   for (unsigned round = 0; progress; round++) {
+      lowering->needs.follows_pointers = kernel_trace_pointers(
+         lowering->nir, lowering->args, lowering->kernel.num_args, lowering->arg_uses);
+
+      progress = false;
+      if (round < MAX_SPLIT_CHOICES)
+         NIR_PASS(progress, lowering->nir, kernel_split_generic_accesses);
+   }
+}
+
+static void
+promote_punned(nir_shader *nir)
+{
+   bool progress = false;
+
+   NIR_PASS(progress, nir, kernel_promote_punned);
+   if (progress) {
+      NIR_PASS(_, nir, nir_lower_vars_to_ssa);
+      NIR_PASS(_, nir, nir_opt_dce);
+      NIR_PASS(_, nir, nir_remove_dead_variables, nir_var_function_temp, NULL);
+   }
+}
+
+static void
 lower_memory(struct lowering *lowering)
 {
    nir_shader *nir = lowering->nir;
@@ -233,9 +265,9 @@ lower_memory(struct lowering *lowering)
    if (made_loops)
       kernel_optimize(nir, KERNEL_HAS_LAYOUT);
 
-   lowering->needs.follows_pointers =
-      kernel_trace_pointers(nir, lowering->args, lowering->kernel.num_args, lowering->arg_uses);
+   trace_pointers(lowering);
    NIR_PASS(_, nir, nir_lower_memcpy);
+   promote_punned(nir);
    extract_constants(lowering);
    place_args(lowering);
 
@@ -258,6 +290,12 @@ lower_arithmetic(struct lowering *lowering)
    kernel_optimize(nir, KERNEL_HAS_ADDRESSES);
 
    bool progress = false;
+   NIR_PASS(progress, nir, kernel_fuse_float_adds, lowering->target);
+   if (progress) {
+      NIR_PASS(_, nir, nir_opt_dead_cf);
+      NIR_PASS(_, nir, nir_opt_loop_unroll);
+   }
+
    if (nir->options->lower_int64_options && !nir->options->late_lower_int64)
       NIR_PASS(progress, nir, nir_lower_int64);
    if (progress)
@@ -267,7 +305,7 @@ lower_arithmetic(struct lowering *lowering)
 static void
 note_needs(struct kernel_needs *needs, const nir_intrinsic_instr *load)
 {
-   if (load->intrinsic != nir_intrinsic_load_ubo || !nir_src_is_const(load->src[1]))
+   if (!is_argument_load(load))
       return;
 
    const uint64_t offset = nir_src_as_uint(load->src[1]);

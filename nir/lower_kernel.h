@@ -25,7 +25,7 @@ struct lower_target {
    uint32_t subgroup_size;
    bool ieee_fp32;
    bool native_transcendentals;
-   bool float_atomics;
+   bool float_atomics, global_fp32_atomic_add;
    bool images_as_deref, samplers_as_deref;
    bool normalizes_volumes;
    bool hint_unrolling;

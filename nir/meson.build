@@ -4,6 +4,7 @@ subdir('builtins')
 
 files_trefoil_nir = files(
   'from_spirv.c',
+  'fuse_float_adds.c',
   'hidden_args.c',
   'hint_unrolling.c',
   'lower_copies.c',
@@ -11,12 +12,14 @@ files_trefoil_nir = files(
   'narrow_integers.c',
   'normalize_coords.c',
   'optimize.c',
+  'promote_punned.c',
   'spirv_check.c',
   'spirv_data.c',
   'spirv_extract.c',
   'spirv_inspect.c',
   'spirv_module.c',
   'spirv_ordering.c',
+  'split_generic.c',
   'trace_pointers.c',
   'translate_printf.c',
 )

@@ -40,6 +40,15 @@ bool kernel_loop_large_memcpys(nir_shader *nir);
 bool kernel_trace_pointers(nir_shader *nir, const struct arg_info *args, unsigned num_args,
                            uint8_t *arg_uses);
 
+/* Follows kernel_trace_pointers(), which must then run again. */
+bool kernel_split_generic_accesses(nir_shader *nir);
+
+/* Takes variables that have their layout, and leaves new ones for nir_lower_vars_to_ssa(). */
+bool kernel_promote_punned(nir_shader *nir);
+
+/* Leaves loops that run once. */
+bool kernel_fuse_float_adds(nir_shader *nir, const struct lower_target *target);
+
 /* Lowers the work-item functions, program-scope variables and image format queries to reads of the
  * kernel's input.
  */

@@ -52,6 +52,9 @@ open_zink(struct screen *screen)
       .reports_launches = true,
       .normalizes_volumes = true,
    };
+
+   /* Despite its name, Zink sets this cap by Vulkan's features for buffers. */
+   screen->global_fp32_atomic_add = screen->pipe && screen->pipe->caps.image_atomic_float_add;
    return screen->pipe != NULL;
 #else
    return 0;

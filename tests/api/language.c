@@ -192,3 +192,39 @@ TEST(a_copy_reaches_past_the_element_that_it_starts_at)
    snprintf(body, sizeof(body), copy, "if (!z)");
    check("", body, 2);
 }
+
+TEST(parts_of_a_union_are_written_apart)
+{
+   const char *type = "union u { ulong l[2]; uint4 v; ushort s[8]; uchar b[16]; };";
+
+   check(type, "union u u; u.b[1] = z + 7; u.b[2] = 1; return u.b[1] + u.b[2];", 8);
+   check(type, "union u u; u.v = z - 1; u.s[3] = 2; u.b[4] = 1; return u.l[0] >> 32;", 0x2ff01);
+   check(type,
+         "union u u = {{z, 5ul << 32}}; for (int i = z; i < 3; i++) u.s[1] += u.b[12];"
+         "if (!z) u.v.w = 1; return u.v.x + u.s[6];",
+         (15 << 16) + 1);
+   check("",
+         "int a[8]; vstore8((int8)(z) + 3, 0, a); (a + 5)[-1] = 4; return vload3(1, a).y + a[7];",
+         7);
+}
+
+TEST(a_generic_pointer_is_one_of_several)
+{
+   const char *source = CL_SOURCE(
+      struct pair { int a, b; }; kernel void k(global int *p) {
+         local struct pair shared;
+         struct pair own = {1, 2};
+         int sum = 0;
+
+         shared = (struct pair){10, 20};
+         for (int i = *p; i < 3; i++) {
+            struct pair *near = i ? (struct pair *)&own : (struct pair *)&shared;
+            int *chosen = i == 2 ? (int *)p : &near->b;
+            *chosen += 100;
+            sum += near->a + *chosen;
+         }
+         *p += sum + own.b + shared.b;
+      });
+
+   CHECK_EQ(source_answer(source, "-cl-std=CL3.0"), 100 + (130 + 103 + 101) + 102 + 120);
+}

@@ -93,10 +93,35 @@ reserve_arena(struct cpu_context *context, uint64_t needed)
 }
 
 static void
+call_code(const struct launch_job *job, unsigned side, unsigned seat, uint32_t x_begin,
+          uint32_t x_end, uint32_t y, uint32_t z)
+{
+   uint8_t *shared = job->arena->data + seat * job->arena->seat_size;
+   job->runners[side]->function(&job->launch, shared + job->shared_size, shared, x_begin, x_end, y,
+                                z);
+}
+
+static void
+open_tally(struct cpu_job *base, unsigned seat)
+{
+   call_code((struct launch_job *)base, 0, seat, SIMD_TALLY_OPEN, 0, 0, 0);
+}
+
+static void
+settle_tally(struct cpu_job *base, unsigned seat)
+{
+   struct float_state saved;
+
+   float_state_enter(&saved);
+   call_code((struct launch_job *)base, 0, seat, SIMD_TALLY_SETTLE, 0, 0, 0);
+   float_state_leave(&saved);
+}
+
+static void
 run_tiles(const struct launch_job *job, unsigned side, unsigned seat, uint64_t begin, uint64_t end)
 {
    const uint32_t *grid = job->launch.grid;
-   uint8_t *shared = job->arena->data + seat * job->arena->seat_size;
+   const bool has_own_tally = job->runners[side]->code.has_tally && !job->base.enter;
 
    uint32_t tile = 0, y = 0, z = 0;
    if (begin) {
@@ -107,11 +132,12 @@ run_tiles(const struct launch_job *job, unsigned side, unsigned seat, uint64_t b
 
    struct float_state saved;
    float_state_enter(&saved);
+   if (has_own_tally)
+      call_code(job, side, seat, SIMD_TALLY_OPEN, 0, 0, 0);
    while (begin < end) {
       uint32_t count = MIN3(end - begin, job->tiles_per_row - tile, job->longest_run);
-      job->runners[side]->function(&job->launch, shared + job->shared_size, shared,
-                                   tile * job->tile_groups,
-                                   MIN2((tile + count) * job->tile_groups, grid[0]), y, z);
+      call_code(job, side, seat, tile * job->tile_groups,
+                MIN2((tile + count) * job->tile_groups, grid[0]), y, z);
       begin += count;
       tile += count;
       if (tile < job->tiles_per_row)
@@ -123,6 +149,8 @@ run_tiles(const struct launch_job *job, unsigned side, unsigned seat, uint64_t b
          z++;
       }
    }
+   if (has_own_tally)
+      call_code(job, side, seat, SIMD_TALLY_SETTLE, 0, 0, 0);
    float_state_leave(&saved);
 }
 
@@ -331,6 +359,12 @@ schedule(struct cpu_context *context, struct launch_job *job, const struct bound
    double grain = (double)job->base.num_items *
                   MIN2(CPU_GRAIN_NS / (expected_ns + 1), 0.25 / context->num_seats);
    job->base.grain = MAX2((uint64_t)grain, 1);
+
+   /* A tally lasts from chunk to chunk, unless two runners share the workspace. */
+   if (job->runners[0] == job->runners[1] && job->runners[0]->code.has_tally) {
+      job->base.enter = open_tally;
+      job->base.leave = settle_tally;
+   }
    return submit(context, job, images);
 }
 

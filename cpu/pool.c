@@ -268,7 +268,11 @@ take_part(struct cpu_stream *stream, unsigned seat, bool is_worker, int64_t dead
    unlock_pool();
 
    int64_t start = os_time_get_nano(), end = start;
+   if (job->enter)
+      job->enter(job, seat);
    bool handed_out = run_chunks(stream, job, seat, deadline, &end);
+   if (job->leave)
+      job->leave(job, seat);
 
    lock_pool();
    stream->seats[seat].taken = false;

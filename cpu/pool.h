@@ -28,6 +28,9 @@ struct cpu_stream;
 struct cpu_job {
    /* No two threads use one seat at the same time. */
    void (*run)(struct cpu_job *job, unsigned seat, uint64_t begin, uint64_t end);
+   /* Optional. Called before and after each series of run() calls that a thread makes. */
+   void (*enter)(struct cpu_job *job, unsigned seat);
+   void (*leave)(struct cpu_job *job, unsigned seat);
    /* Optional. Called once, after the last item and before any wait for the job returns. */
    void (*finish)(struct cpu_job *job);
 

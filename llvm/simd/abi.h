@@ -126,6 +126,9 @@ struct simd_code {
     */
    bool has_rival;
 
+   /* Whether it holds atomic additions back in the workspace: see enum simd_tally_call. */
+   bool has_tally;
+
    /* The most work-items in x that one call should cover, unless that is a single group. */
    uint32_t longest_run;
 
@@ -144,6 +147,14 @@ struct simd_launch {
  */
 typedef void (*simd_function)(const struct simd_launch *launch, void *workspace, void *shared,
                               uint32_t x_begin, uint32_t x_end, uint32_t y, uint32_t z);
+
+/* Code with a tally takes these for x_begin, with an x_end of 0. Its other calls must lie between
+ * the two, and nothing else may change the workspace in that time.
+ */
+enum simd_tally_call {
+   SIMD_TALLY_OPEN,
+   SIMD_TALLY_SETTLE,
+};
 
 static const nir_shader_compiler_options simd_nir_options = {
    .has_cs_global_id = true,

@@ -102,7 +102,8 @@ struct emitter {
 
    /* NULL unless all global atomics are counts that can wait. */
    LLVMValueRef tally;
-   LLVMValueRef tally_length;
+   /* The size of the floats that it adds, or 0 for integers. */
+   unsigned tally_float_bits;
 
    unsigned num_gathers;
    const char *unsupported;
@@ -113,6 +114,7 @@ struct emitter {
 struct emitted {
    uint64_t workspace_size;
    unsigned num_gathers;
+   bool has_tally;
    /* The name of an instruction that could not be translated. */
    const char *unsupported;
 };
@@ -254,9 +256,8 @@ void streaming_finish(struct emitter *e);
 
 /* emit_tally.c */
 
-void tally_init(struct emitter *e);
+void tally_init(struct emitter *e, LLVMValueRef x_begin, LLVMValueRef x_end);
 void tally_add(struct emitter *e, LLVMValueRef address, LLVMValueRef amount);
-void tally_finish(struct emitter *e);
 
 /* emit_subgroup.c */
 

@@ -59,14 +59,6 @@ new_value(struct emitter *e, nir_atomic_op op, LLVMValueRef old, const LLVMValue
    return ir_select(&e->ir, ir_icmp(&e->ir, LLVMIntEQ, old, operands[0]), operands[1], old);
 }
 
-static LLVMValueRef
-compare_and_swap(struct ir *ir, LLVMValueRef address, LLVMValueRef expected, LLVMValueRef value)
-{
-   const LLVMAtomicOrdering order = LLVMAtomicOrderingSequentiallyConsistent;
-   LLVMValueRef pair = LLVMBuildAtomicCmpXchg(ir->b, address, expected, value, order, order, false);
-   return LLVMBuildExtractValue(ir->b, pair, 0, "");
-}
-
 /* Stores nothing if the value stays the same, as a minimum mostly does. */
 static LLVMValueRef
 update_by_swapping(struct emitter *e, nir_atomic_op op, LLVMValueRef address,
@@ -80,13 +72,10 @@ update_by_swapping(struct emitter *e, nir_atomic_op op, LLVMValueRef address,
       ir_prefetch(ir, address, true);
 
    ir_enter(ir, retry);
-   LLVMValueRef old = LLVMBuildLoad2(ir->b, LLVMTypeOf(operands[0]), address, "");
-   LLVMSetOrdering(old, LLVMAtomicOrderingSequentiallyConsistent);
-   LLVMSetAlignment(old, ir_bits(old) / 8);
-
+   LLVMValueRef old = ir_load_atomic(ir, LLVMTypeOf(operands[0]), address);
    LLVMValueRef value = new_value(e, op, old, operands);
    ir_continue_if(ir, ir_icmp(ir, LLVMIntNE, value, old), done);
-   ir_continue_if(ir, ir_icmp(ir, LLVMIntEQ, compare_and_swap(ir, address, old, value), old),
+   ir_continue_if(ir, ir_icmp(ir, LLVMIntEQ, ir_compare_and_swap(ir, address, old, value), old),
                   retry);
    ir_enter(ir, done);
    return old;
@@ -109,7 +98,7 @@ update(struct emitter *e, const struct atomic *atomic, LLVMValueRef address,
       return operands[0];
    }
    if (atomic->op == nir_atomic_op_cmpxchg)
-      return compare_and_swap(ir, address, operands[0], operands[1]);
+      return ir_compare_and_swap(ir, address, operands[0], operands[1]);
    if (atomic->op != nir_atomic_op_iadd && atomic->op != nir_atomic_op_xchg)
       return update_by_swapping(e, atomic->op, address, operands);
 

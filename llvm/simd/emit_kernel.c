@@ -294,18 +294,17 @@ emit_kernel(LLVMModuleRef module, nir_shader *nir, const struct gang *gang)
    begin_function(&e);
    add_constants(&e);
    reserve_scratch(&e);
-   tally_init(&e);
-   streaming_init(&e, launch_items(&e, 3), launch_items(&e, 1));
 
    LLVMValueRef x_begin = LLVMGetParam(e.ir.function, PARAM_X_BEGIN);
    LLVMValueRef x_end = LLVMGetParam(e.ir.function, PARAM_X_END);
+   tally_init(&e, x_begin, x_end);
+   streaming_init(&e, launch_items(&e, 3), launch_items(&e, 1));
    (gang->merges_groups ? emit_merged_groups : emit_groups)(&e, x_begin, x_end);
-   tally_finish(&e);
    streaming_finish(&e);
    LLVMBuildRetVoid(e.ir.b);
 
    LLVMDisposeBuilder(e.ir.b);
    LLVMDisposeBuilder(e.ir.entry);
    ralloc_free(shapes);
-   return (struct emitted){e.workspace_size, e.num_gathers, e.unsupported};
+   return (struct emitted){e.workspace_size, e.num_gathers, e.tally, e.unsupported};
 }

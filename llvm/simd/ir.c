@@ -231,6 +231,23 @@ ir_store(struct ir *ir, LLVMValueRef pointer, LLVMValueRef value)
    LLVMSetAlignment(LLVMBuildStore(ir->b, value, pointer), 1);
 }
 
+LLVMValueRef
+ir_load_atomic(struct ir *ir, LLVMTypeRef type, LLVMValueRef pointer)
+{
+   LLVMValueRef value = LLVMBuildLoad2(ir->b, type, pointer, "");
+   LLVMSetOrdering(value, LLVMAtomicOrderingSequentiallyConsistent);
+   LLVMSetAlignment(value, ir_bits(value) / 8);
+   return value;
+}
+
+LLVMValueRef
+ir_compare_and_swap(struct ir *ir, LLVMValueRef pointer, LLVMValueRef expected, LLVMValueRef value)
+{
+   const LLVMAtomicOrdering order = LLVMAtomicOrderingSequentiallyConsistent;
+   LLVMValueRef pair = LLVMBuildAtomicCmpXchg(ir->b, pointer, expected, value, order, order, false);
+   return LLVMBuildExtractValue(ir->b, pair, 0, "");
+}
+
 void
 ir_prefetch(struct ir *ir, LLVMValueRef pointer, bool for_writing)
 {

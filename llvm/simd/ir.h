@@ -131,6 +131,11 @@ void ir_write(struct ir *ir, LLVMValueRef alloca, LLVMValueRef value);
 LLVMValueRef ir_load(struct ir *ir, LLVMTypeRef type, LLVMValueRef pointer);
 void ir_store(struct ir *ir, LLVMValueRef pointer, LLVMValueRef value);
 
+/* Both are sequentially consistent, and return what they found. */
+LLVMValueRef ir_load_atomic(struct ir *ir, LLVMTypeRef type, LLVMValueRef pointer);
+LLVMValueRef ir_compare_and_swap(struct ir *ir, LLVMValueRef pointer, LLVMValueRef expected,
+                                 LLVMValueRef value);
+
 void ir_prefetch(struct ir *ir, LLVMValueRef pointer, bool for_writing);
 
 /* Adds signed bytes. */

@@ -67,6 +67,7 @@ translate(struct job *job)
 
    job->code.workspace_size = emitted.workspace_size;
    job->code.num_gathers = emitted.num_gathers;
+   job->code.has_tally = emitted.has_tally;
    assert(!LLVMVerifyModule(job->module, LLVMPrintMessageAction, NULL));
 
    machine_optimize(job->gang.isa, job->module, job->scalars);

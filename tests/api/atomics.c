@@ -76,3 +76,88 @@ TEST(order_and_scope_may_be_variables)
    fixture_read(buffer, &total, sizeof(total));
    CHECK_EQ(total, 3 * ITEMS);
 }
+
+/* Item i adds i % 3 to bin i * 4096 % BINS. Bins that far apart share a slot in the CPU's table. */
+#define BINS  12289
+#define SIDE  300
+#define UNION "union { uint bits; float value; } seen, next;"
+#define SWAP  "atomic_cmpxchg((volatile global uint *)p, seen.bits, next.bits)"
+
+static void
+check_additions(const char *addition, float start, bool sums_grow)
+{
+   static float got[BINS], want[BINS];
+   char text[1024];
+
+   snprintf(text, sizeof(text),
+            "kernel void k(global float *bins, global int *done) {"
+            "   uint i = get_global_id(1) * %d + get_global_id(0);"
+            "   volatile global float *p = bins + i * 4096 %% %d;"
+            "   float x = i %% 3 * 0.5f; %s done[i] = 1; }",
+            SIDE, BINS, addition);
+   cl_kernel kernel = fixture_kernel(text, NULL);
+
+   for (unsigned i = 0; i < BINS; i++)
+      want[i] = start;
+   cl_mem bins = fixture_buffer(sizeof(want), want);
+   cl_mem done = fixture_buffer(sizeof(cl_int[SIDE][SIDE]), NULL);
+   for (unsigned i = 0; sums_grow && i < SIDE * SIDE; i++)
+      want[i * 4096 % BINS] += (float)(i % 3) * 0.5f;
+
+   SET_ARG(kernel, 0, bins);
+   SET_ARG(kernel, 1, done);
+   CHECK_CL(clEnqueueNDRangeKernel(fixture_get()->queue, kernel, 2, NULL, (size_t[]){SIDE, SIDE},
+                                   NULL, 0, NULL, NULL));
+   fixture_read(bins, got, sizeof(got));
+   CHECK_MEM(got, want, sizeof(got));
+}
+
+static const char reloading_loop[] =
+   UNION "do { seen.value = *p; next.value = seen.value + x; } while (" SWAP " != seen.bits);";
+
+TEST(loops_that_swap_until_they_have_added)
+{
+   check_additions(reloading_loop, 1, true);
+   check_additions(UNION "uint found = as_uint(*p);"
+                         "do { seen.bits = found; next.value = seen.value + x * 2 * 0.5f; }"
+                         "while ((found = " SWAP ") != seen.bits);",
+                   1, true);
+}
+
+TEST(each_addition_of_a_float_rounds)
+{
+   check_additions(reloading_loop, 0x1p24f, false);
+}
+
+TEST(a_swapping_loop_yields_the_values_that_it_saw)
+{
+   cl_kernel kernel = fixture_kernel(
+      "kernel void k(volatile global float *p) {" UNION
+      "   do { seen.value = *p; next.value = seen.value + 1; } while (" SWAP " != seen.bits);"
+      "   p[(int)next.value] = seen.value; }",
+      NULL);
+   float got[ITEMS + 1];
+   cl_mem buffer = fixture_buffer(sizeof(got), NULL);
+
+   SET_ARG(kernel, 0, buffer);
+   fixture_launch(kernel, ITEMS, 0);
+   fixture_read(buffer, got, sizeof(got));
+   for (unsigned i = 0; i <= ITEMS; i++)
+      CHECK_EQ(got[i], i ? i - 1 : ITEMS);
+}
+
+TEST(a_swapping_loop_may_add_what_depends_on_the_sum)
+{
+   cl_kernel kernel = fixture_kernel(
+      "kernel void k(volatile global float *p) {" UNION
+      "   do { seen.value = *p; next.value = seen.value + (seen.value < 50 ? 2 : 1); }"
+      "   while (" SWAP " != seen.bits); }",
+      NULL);
+   float got;
+   cl_mem buffer = fixture_buffer(sizeof(got), NULL);
+
+   SET_ARG(kernel, 0, buffer);
+   fixture_launch(kernel, ITEMS, 0);
+   fixture_read(buffer, &got, sizeof(got));
+   CHECK_EQ(got, ITEMS + 25);
+}

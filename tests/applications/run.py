@@ -21,6 +21,9 @@ import numpy
 
 HERE = Path(__file__).resolve().parent
 
+# No implementation can pass these: see docs/applications.md.
+BROKEN_CLBLAST_TESTS = ("iHAMAX", "HAXPYBATCHED", "HGEMMBATCHED")
+
 
 class Failure(Exception):
     pass
@@ -61,11 +64,10 @@ def clblast() -> None:
         output = run(program, worst_status=1)
         require(re.search(r"[1-9]\d* test\(s\) passed", output), output)
 
-        # iHAMAX fails on Intel's runtime too.
         for part in output.split("Starting tests for the ")[1:]:
-            require("iHAMAX" in part or re.search(r"\b0 test\(s\) failed",
-                                                  re.sub("\x1b.*?m", "", part)),
-                    part)
+            require(any(name in part for name in BROKEN_CLBLAST_TESTS) or
+                    re.search(r"\b0 test\(s\) failed",
+                              re.sub("\x1b.*?m", "", part)), part)
 
         # A kernel that does not build counts as skipped, with a backslash.
         require(output.count("\\") == output.count("compilation error"),

@@ -45,6 +45,7 @@ files_trefoil_api_tests = files(
   'api/program_build.c',
   'api/program_cache.c',
   'api/programs.c',
+  'api/random_indices.c',
   'api/random_kernels.c',
   'api/records.c',
   'api/smoke.c',

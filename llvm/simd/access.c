@@ -52,12 +52,9 @@ is_dense(const struct access *access, int64_t stride)
    if (stride % bytes || access->kind == ACCESS_MODIFY)
       return false;
 
-   int64_t step = stride / bytes;
-   if (step == access->components || (step == -1 && access->components == 1))
-      return true;
-   return step > 0 && step >= access->components &&
-          step <= MAX3(MAX_DENSE_STRIDE, MAX_DENSE_BYTES / bytes,
-                       util_next_power_of_two(access->components));
+   int64_t step = llabs(stride / bytes);
+   return step >= access->components && step <= MAX3(MAX_DENSE_STRIDE, MAX_DENSE_BYTES / bytes,
+                                                     util_next_power_of_two(access->components));
 }
 
 static void

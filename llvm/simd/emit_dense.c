@@ -254,9 +254,11 @@ transfer_dense(struct emitter *e, struct transfer *t, LLVMValueRef first, int64_
 
    struct transfer mirrored = *t;
    mirrored.mask = reverse(ir, t->mask);
-   mirrored.data[0] = t->is_store ? reverse(ir, t->data[0]) : NULL;
+   for (unsigned c = 0; t->is_store && c < t->access->components; c++)
+      mirrored.data[c] = reverse(ir, t->data[c]);
 
-   move_ascending(e, &mirrored, ir_offset_imm(ir, first, (e->gang->lanes - 1) * stride), 1);
-   if (!t->is_store)
-      t->data[0] = reverse(ir, mirrored.data[0]);
+   move_ascending(e, &mirrored, ir_offset_imm(ir, first, (e->gang->lanes - 1) * stride),
+                  -stride / t->access->element_bytes);
+   for (unsigned c = 0; !t->is_store && c < t->access->components; c++)
+      t->data[c] = reverse(ir, mirrored.data[c]);
 }

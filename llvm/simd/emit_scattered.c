@@ -58,11 +58,19 @@ move_lanes(struct emitter *e, struct transfer *t, struct lane_addresses addresse
 
    if (t->is_store) {
       LLVMValueRef wide = interleave(e, t, step);
-      LLVMValueRef spilled = components == 1 ? lanes_spill(e, wide) : NULL;
+      const unsigned bits = t->access->element_bytes * 8;
+
+      /* A record that fits an integer is sooner fetched from memory than from a register. */
+      LLVMValueRef spilled = NULL;
+      if (step * bits <= 64) {
+         LLVMTypeRef records = LLVMVectorType(ir_int_type(ir, step * bits), lanes);
+         spilled = lanes_spill(e, LLVMBuildBitCast(ir->b, wide, records, ""));
+      }
 
       for (unsigned i = 0; i < lanes; i++) {
          ir_store(ir, lane_address(e, addresses, i),
-                  spilled ? lanes_get(e, spilled, ir_int(ir, 32, i))
+                  spilled ? ir_resize(ir, lanes_get(e, spilled, ir_int(ir, 32, i)),
+                                      components * bits, false)
                           : ir_pick(ir, wide, NULL, (int)(i * step), 1, components));
       }
    } else if (components == 1) {
@@ -102,14 +110,17 @@ transfer_by_loop(struct emitter *e, struct transfer *t, LLVMValueRef first, unsi
       deinterleave(e, t, ir_read(ir, spilled), step);
 }
 
+static unsigned
+record_bytes(const struct access *access)
+{
+   return access->components * access->element_bytes;
+}
+
 static bool
 has_gather_for(const struct emitter *e, const struct transfer *t)
 {
-   const struct access *access = t->access;
-   bool within_a_word = access->element_bytes != 2 || nir_intrinsic_align(access->intr) >= 2;
-
    return !t->is_store && e->gang->isa >= SIMD_ISA_AVX2 && e->gang->lanes >= 8 &&
-          access->components == 1 && within_a_word;
+          (t->access->components == 1 || record_bytes(t->access) < 4);
 }
 
 static bool
@@ -146,27 +157,36 @@ gather(struct emitter *e, LLVMValueRef addresses, LLVMValueRef mask, unsigned by
    return ir_call(ir, "llvm.masked.gather", types, 2, args, 4);
 }
 
-/* Takes bytes or shorts from the aligned words round them, which lie in the same page. */
-static LLVMValueRef
-gather_from_words(struct emitter *e, const struct transfer *t, LLVMValueRef base,
-                  LLVMValueRef offsets)
+/* Takes records of up to three bytes from words round them. Each word is aligned if the record lies
+ * within an aligned one, and starts with the record otherwise, so it reaches no other page.
+ */
+static void
+gather_from_words(struct emitter *e, struct transfer *t, LLVMValueRef base, LLVMValueRef offsets)
 {
    struct ir *ir = &e->ir;
+   const struct access *access = t->access;
+   LLVMValueRef skew = ir_resize(ir, offsets, 32, false);
 
    if (base) {
-      LLVMValueRef skew =
+      LLVMValueRef low =
          LLVMBuildPtrToInt(ir->b, base, ir_type_like(ir_int_type(ir, 32), base), "");
-      skew = ir_and(ir, skew, ir_const(ir, skew, 3));
-      base = ir_offset(ir, base, LLVMBuildNeg(ir->b, skew, ""));
-      offsets = ir_add(ir, offsets, ir_length(skew) ? skew : ir_splat(ir, skew, e->gang->lanes));
+      skew = ir_add(ir, skew, ir_length(low) ? low : ir_splat(ir, low, e->gang->lanes));
+   }
+   skew = ir_and(ir, skew, ir_const(ir, skew, 3));
+   if (nir_intrinsic_align(access->intr) < record_bytes(access)) {
+      LLVMValueRef fits =
+         ir_icmp(ir, LLVMIntULE, skew, ir_const(ir, skew, 4 - record_bytes(access)));
+      skew = ir_select(ir, fits, skew, ir_const(ir, skew, 0));
    }
 
-   LLVMValueRef aligned = ir_and(ir, offsets, ir_const(ir, offsets, ~UINT64_C(3)));
-   LLVMValueRef words = gather(e, access_address(e, base, aligned), t->mask, 4);
-   LLVMValueRef shift = ir_shl(ir, ir_resize(ir, offsets, 32, false), ir_const(ir, words, 3));
+   offsets = ir_sub(ir, offsets, ir_resize(ir, skew, ir_bits(offsets), false));
+   LLVMValueRef words = gather(e, access_address(e, base, offsets), t->mask, 4);
+   words = ir_ushr(ir, words, ir_shl(ir, skew, ir_const(ir, skew, 3)));
 
-   words = ir_ushr(ir, words, ir_and(ir, shift, ir_const(ir, words, 24)));
-   return ir_resize(ir, words, t->access->element_bytes * 8, false);
+   const unsigned bits = access->element_bytes * 8;
+   for (unsigned c = 0; c < access->components; c++)
+      t->data[c] =
+         ir_resize(ir, ir_ushr(ir, words, ir_const(ir, words, (uint64_t)c * bits)), bits, false);
 }
 
 void
@@ -177,8 +197,10 @@ transfer_scattered(struct emitter *e, struct transfer *t, LLVMValueRef base, LLV
 
    e->num_gathers++;
    if (has_gather_for(e, t)) {
-      t->data[0] = bytes < 4 ? gather_from_words(e, t, base, offsets)
-                             : gather(e, access_address(e, base, offsets), t->mask, bytes);
+      if (bytes < 4)
+         gather_from_words(e, t, base, offsets);
+      else
+         t->data[0] = gather(e, access_address(e, base, offsets), t->mask, bytes);
       return;
    }
    if (has_scatter_for(e, t)) {
@@ -204,11 +226,12 @@ transfer_strided(struct emitter *e, struct transfer *t, LLVMValueRef first, int6
    const struct lane_addresses evenly = {.base = first, .stride = stride};
    LLVMValueRef offsets = ir_steps(ir, 32, e->gang->lanes, stride);
 
-   if (!t->mask) {
+   if (t->mask ? has_gather_for(e, t) || has_scatter_for(e, t)
+               : has_gather_for(e, t) && t->access->components > 1) {
+      transfer_scattered(e, t, first, offsets);
+   } else if (!t->mask) {
       e->num_gathers++;
       move_lanes(e, t, evenly);
-   } else if (has_gather_for(e, t) || has_scatter_for(e, t)) {
-      transfer_scattered(e, t, first, offsets);
    } else {
       struct transfer_paths paths;
       paths_begin(e, &paths, ir_all(ir, t->mask));

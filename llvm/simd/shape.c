@@ -21,21 +21,21 @@ shape_of_constant(const nir_load_const_instr *constant)
 
    if (constant->def.num_components == 1) {
       shape.zero_bits = value ? ffsll((long long)value) - 1 : 64;
-      shape.bounded = value <= INT32_MAX;
+      shape.bound = bound_or_none(util_last_bit64(value));
    }
    return shape;
 }
 
 static struct shape
-counting(unsigned lane_stride, unsigned slice_stride, unsigned multiple)
+counting(unsigned slice_stride, unsigned multiple, unsigned limit)
 {
    return (struct shape){
       .kind = SHAPE_AFFINE,
-      .lane_stride = lane_stride,
+      .lane_stride = 1,
       .slices_in_step = true,
       .slice_stride = slice_stride,
       .zero_bits = util_logbase2(multiple),
-      .bounded = true,
+      .bound = bound_or_none(util_logbase2_ceil(limit)),
    };
 }
 
@@ -66,9 +66,12 @@ shape_of_intrinsic(const struct shapes *shapes, nir_intrinsic_instr *intr)
 
    switch (intr->intrinsic) {
    case nir_intrinsic_load_local_invocation_index:
-      return counting(1, gang->lanes, gang_width(gang));
+      return counting(gang->lanes, gang_width(gang),
+                      gang->merges_groups || !gang_group_size(gang)
+                         ? INT32_MAX
+                         : align(gang_group_size(gang), gang_width(gang)));
    case nir_intrinsic_load_subgroup_invocation:
-      return counting(1, 0, gang->lanes);
+      return counting(0, gang->lanes, gang->lanes);
 
    case nir_intrinsic_load_local_invocation_id:
    case nir_intrinsic_load_workgroup_id:
@@ -139,6 +142,13 @@ shape_of_phi(const struct shapes *shapes, nir_phi_instr *phi)
 
    if (!block_merges_lanes(shapes, phi->instr.block))
       return shape;
+
+   if (nir_cf_node_prev(&phi->instr.block->cf_node)) {
+      struct shape guess = varying;
+      nir_foreach_phi_src (src, phi)
+         guess = shape_guess_either(guess, shape_of(shapes, src_scalar(&src->src)));
+      return guess;
+   }
    return (struct shape){
       .kind = SHAPE_VARYING,
       .predictable = shape.lane_stride != 0,
@@ -172,6 +182,8 @@ normalize(const struct gang *gang, struct shape shape, unsigned bits)
    if (gang_is_solo(gang))
       return uniform;
 
+   if (bits < 32)
+      shape.bound = 0;
    shape.lane_stride =
       gang->lanes > 1 ? util_sign_extend(shape.lane_stride & BITFIELD64_MASK(bits), bits) : 0;
    shape.slice_stride = util_sign_extend(shape.slice_stride & BITFIELD64_MASK(bits), bits);
@@ -190,7 +202,7 @@ shapes_equal(struct shape a, struct shape b)
 {
    return a.kind == b.kind && a.lane_stride == b.lane_stride && a.predictable == b.predictable &&
           a.slices_in_step == b.slices_in_step && a.slice_stride == b.slice_stride &&
-          a.zero_bits == b.zero_bits && a.bounded == b.bounded;
+          a.zero_bits == b.zero_bits && a.bound == b.bound;
 }
 
 static bool

@@ -30,9 +30,17 @@ struct shape {
    /* Low bits that are zero in each scalar that is computed. */
    uint8_t zero_bits;
 
-   /* All lanes are in [0, 2^31), so that widening keeps the strides. */
-   bool bounded;
+   /* If not 0, all lanes are below 2^bound. It is at most 31, so widening keeps the strides. */
+   uint8_t bound;
 };
+
+#define MAX_BOUND 31
+
+static inline uint8_t
+bound_or_none(unsigned bits)
+{
+   return bits <= MAX_BOUND ? MAX2(bits, 1) : 0;
+}
 
 struct shapes {
    const nir_shader *nir;
@@ -55,6 +63,11 @@ struct shape shape_of_alu(const struct shapes *shapes, nir_alu_instr *alu);
 
 /* A value that is one or the other for a whole gang. */
 struct shape shape_join(struct shape a, struct shape b);
+
+/* A value that is one or the other for each lane. Mostly that is an index with its case for a
+ * border, which is constant, mirrored or irregular.
+ */
+struct shape shape_guess_either(struct shape a, struct shape b);
 
 bool jump_is_masked(const struct shapes *shapes, nir_jump_instr *jump);
 

@@ -59,6 +59,7 @@ add(struct shape a, struct shape b)
       .slices_in_step = a.slices_in_step,
       .slice_stride = (int64_t)((uint64_t)a.slice_stride + b.slice_stride),
       .zero_bits = MIN2(a.zero_bits, b.zero_bits),
+      .bound = a.bound && b.bound ? bound_or_none(MAX2(a.bound, b.bound) + 1) : 0,
    };
 }
 
@@ -68,7 +69,8 @@ scale(struct shape shape, uint64_t factor)
    shape.lane_stride = (int64_t)(shape.lane_stride * factor);
    shape.slice_stride = (int64_t)(shape.slice_stride * factor);
    shape.zero_bits = MIN2(shape.zero_bits + trailing_zeros(factor), 64);
-   shape.bounded = false;
+   shape.bound =
+      shape.bound && factor ? bound_or_none(shape.bound + util_logbase2_ceil64(factor)) : 0;
    return shape;
 }
 
@@ -88,19 +90,30 @@ shape_join(struct shape a, struct shape b)
    }
    a.kind = MAX2(a.kind, b.kind);
    a.zero_bits = MIN2(a.zero_bits, b.zero_bits);
-   a.bounded &= b.bounded;
+
+   /* Or a counter's bound would grow by one with each round of the analysis. */
+   if (a.bound != b.bound)
+      a.bound = a.bound && b.bound ? MAX_BOUND : 0;
    return a;
 }
 
-/* Consecutive numbers that do not cross a multiple of the divisor have one
- * quotient, and consecutive remainders.
+struct shape
+shape_guess_either(struct shape a, struct shape b)
+{
+   if (!a.lane_stride || !b.lane_stride)
+      return a.lane_stride || b.lane_stride ? probably(a.lane_stride + b.lane_stride) : varying;
+   return probably(MAX2(a.lane_stride, b.lane_stride));
+}
+
+/* Lanes that do not cross a multiple of the divisor have one quotient, and their remainders keep
+ * the stride.
  */
 static struct shape
-divide(const struct gang *gang, struct shape a, uint64_t divisor, bool remainder)
+divide_within_lanes(const struct gang *gang, struct shape a, uint64_t divisor, bool remainder)
 {
-   unsigned lane_bits = util_logbase2(gang->lanes);
-   if (a.kind != SHAPE_AFFINE || !divisor || divisor % gang->lanes ||
-       a.lane_stride != (gang->lanes > 1) || zero_bits_of_all_slices(a) < lane_bits)
+   const uint64_t reach = gang->lanes > 1 ? (uint64_t)a.lane_stride * gang->lanes : 1;
+   if (!util_is_power_of_two_nonzero64(reach) || divisor % reach ||
+       zero_bits_of_all_slices(a) < trailing_zeros(reach))
       return varying;
 
    uint64_t step = a.slice_stride, span = step * gang->slices;
@@ -114,10 +127,61 @@ divide(const struct gang *gang, struct shape a, uint64_t divisor, bool remainder
    else if (step)
       a = out_of_step(a);
 
-   a.lane_stride = remainder;
-   a.zero_bits = remainder ? MIN2(a.zero_bits, trailing_zeros(divisor)) : 0;
-   a.bounded |= remainder && divisor <= INT32_MAX;
+   a.lane_stride = remainder ? a.lane_stride : 0;
    return a;
+}
+
+/* Lanes that are multiples of the divisor apart have one remainder. */
+static struct shape
+divide_stride(struct shape a, int64_t divisor, bool remainder)
+{
+   if (!a.lane_stride || divisor <= 0 || a.lane_stride % divisor)
+      return varying;
+   if (!a.bound && !(remainder && util_is_power_of_two_nonzero64(divisor)))
+      return probably(remainder ? 0 : a.lane_stride / divisor);
+
+   if (a.slice_stride % divisor)
+      a = out_of_step(a);
+   a.lane_stride = remainder ? 0 : a.lane_stride / divisor;
+   a.slice_stride = remainder ? 0 : a.slice_stride / divisor;
+   return a;
+}
+
+static struct shape
+divide(const struct gang *gang, struct shape a, uint64_t divisor, bool remainder)
+{
+   if (a.kind != SHAPE_AFFINE || !divisor)
+      return varying;
+
+   struct shape result = divide_within_lanes(gang, a, divisor, remainder);
+   if (result.kind == SHAPE_VARYING)
+      result = divide_stride(a, (int64_t)divisor, remainder);
+   if (result.kind == SHAPE_VARYING)
+      return result;
+
+   result.zero_bits = remainder ? MIN2(result.zero_bits, trailing_zeros(divisor)) : 0;
+   if (remainder)
+      result.bound = bound_or_none(util_logbase2_ceil64(divisor));
+   return result;
+}
+
+/* A mask takes a remainder, or takes one away. */
+static struct shape
+mask(const struct gang *gang, struct shape a, uint64_t kept, unsigned bits)
+{
+   if (util_is_power_of_two_nonzero64(kept + 1))
+      return divide(gang, a, kept + 1, true);
+
+   const uint64_t divisor = -kept & BITFIELD64_MASK(bits);
+   if (!util_is_power_of_two_nonzero64(divisor))
+      return varying;
+
+   struct shape result = add(a, scale(divide(gang, a, divisor, true), -1));
+   if (result.kind != SHAPE_VARYING) {
+      result.zero_bits = MAX2(result.zero_bits, trailing_zeros(divisor));
+      result.bound = a.bound;
+   }
+   return result;
 }
 
 static struct shape
@@ -136,8 +200,7 @@ shape_with_constant(const struct gang *gang, nir_op op, unsigned bits, struct sh
    case nir_op_umod:
       return divide(gang, a, constant, true);
    case nir_op_iand:
-      return util_is_power_of_two_nonzero64(constant + 1) ? divide(gang, a, constant + 1, true)
-                                                          : varying;
+      return mask(gang, a, constant, bits);
    default:
       return varying;
    }
@@ -159,7 +222,7 @@ linear_shape(const struct gang *gang, nir_alu_instr *alu, const struct shape *sr
    case nir_op_i2i32:
    case nir_op_u2u64:
    case nir_op_i2i64:
-      return bits < nir_src_bit_size(alu->src[0].src) || src[0].bounded ? src[0] : varying;
+      return bits < nir_src_bit_size(alu->src[0].src) || src[0].bound ? src[0] : varying;
    case nir_op_bcsel:
       return src[0].kind == SHAPE_UNIFORM ? shape_join(src[1], src[2]) : varying;
    default:
@@ -189,22 +252,25 @@ is_small_constant(nir_scalar operand, uint64_t limit)
 static struct shape
 guess_bitwise_and(const struct gang *gang, nir_alu_instr *alu, const struct shape *src)
 {
-   unsigned mask = src[0].lane_stride != 0;
-   nir_scalar operand = alu_scalar(alu, mask);
-   if (src[mask].lane_stride)
+   unsigned which = src[0].lane_stride != 0;
+   nir_scalar operand = alu_scalar(alu, which);
+   if (src[which].lane_stride)
       return varying;
    if (!nir_scalar_is_const(operand))
-      return probably(src[!mask].lane_stride);
+      return probably(src[!which].lane_stride);
 
-   uint64_t lane_bits = (gang->lanes - 1) * (uint64_t)src[!mask].lane_stride;
+   uint64_t lane_bits = (gang->lanes - 1) * (uint64_t)src[!which].lane_stride;
    uint64_t kept = nir_scalar_as_uint(operand) & lane_bits;
-   return kept == lane_bits ? probably(src[!mask].lane_stride) : kept ? varying : probably(0);
+   return kept == lane_bits ? probably(src[!which].lane_stride) : kept ? varying : probably(0);
 }
 
 /* Clamped, wrapped and split indices mostly keep a stride. Accesses test the guess. */
 static struct shape
 guess(const struct gang *gang, nir_alu_instr *alu, const struct shape *src)
 {
+   if (alu->op == nir_op_bcsel && (src[1].lane_stride || src[2].lane_stride))
+      return shape_guess_either(src[1], src[2]);
+
    bool moves = false;
    for (unsigned i = 0; i < nir_op_infos[alu->op].num_inputs; i++) {
       if (!has_stride(src[i]) && !(alu->op == nir_op_bcsel && i == 0))
@@ -232,9 +298,7 @@ guess(const struct gang *gang, nir_alu_instr *alu, const struct shape *src)
    case nir_op_umax:
    case nir_op_ior:
    case nir_op_ixor:
-      return probably(src[0].lane_stride ? src[0].lane_stride : src[1].lane_stride);
-   case nir_op_bcsel:
-      return probably(MAX2(src[1].lane_stride, src[2].lane_stride));
+      return shape_guess_either(src[0], src[1]);
    case nir_op_iand:
       return guess_bitwise_and(gang, alu, src);
    case nir_op_umod:

@@ -106,6 +106,36 @@ ITEM_TEST(index_wraps_in_a_byte, 1, {
    out[id] = in[at % n];
 })
 
+ITEM_TEST(pixels_of_three_bytes_from_anywhere, 3, {
+   global const uchar *from = (global const uchar *)in + (id ? in[id] % (12 * n - 2) : 12 * n - 3);
+   global uchar *to = (global uchar *)out + id * 11 % n * 12 + id % 9;
+   uchar r = from[0], g = from[1], b = from[2];
+   to[0] = b;
+   to[1] = g;
+   to[2] = r;
+})
+
+ITEM_TEST(records_in_reverse, 3, {
+   uint at = 3 * (n - 1 - id), a = in[at], b = in[at + 1];
+   if (a & 4) {
+      out[at + 1] = a + in[at + 2];
+      out[at + 2] = b;
+   }
+})
+
+ITEM_TEST(mirrored_at_the_borders, 1, {
+   int at = (int)id - 5, last = (int)n - 1;
+   while (last && (at < 0 || at > last))
+      at = at < 0 ? -at : 2 * last - at;
+   out[id] = in[last ? at : 0];
+})
+
+ITEM_TEST(fields_of_an_index_change_places, 2, {
+   uint mixed = (id >> 4) + ((id & 15) << 3), spread = id * 24 - 40;
+   out[2 * id] = in[((mixed & ~7u) + (id & ~15u)) % n] + mixed / 8 + (mixed & 7);
+   out[2 * id + 1] = spread / 8 + (spread % 12 << 8) + (spread & ~7u) * (id * 4 & ~127u);
+})
+
 ITEM_TEST(reversed_and_clamped, 1, {
    uint next = id + 3 < n ? id + 3 : n - 1;
    out[n - 1 - id] = in[next] - in[n - 1 - id];

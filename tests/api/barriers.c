@@ -2,6 +2,7 @@
 
 /* Barriers in branches and loops, at group sizes that fill vectors and that do not. */
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "tests/harness/fixture.h"
@@ -72,6 +73,33 @@ TEST(values_live_across_barriers)
                    own = sum;
                 }),
                 prefix_sum);
+}
+
+static uint32_t
+patched_by_neighbours(const uint32_t *in, uint32_t id, uint32_t size)
+{
+   const uint32_t next = (id + 1) % size;
+   return ((in[next] & ~0xff00u) | (id & 0xff) << 8) + 5 + (in[id] >> 16);
+}
+
+TEST(local_memory_is_the_same_at_every_width)
+{
+   static const char *const additions[] = {"shared[id] += 5", "atomic_add(&shared[id], 5)"};
+
+   for (unsigned i = 0; i < ARRAY_SIZE(additions); i++) {
+      char *source;
+      CHECK(asprintf(&source,
+                     "kernel void k(global uint *data, local uint *shared) {"
+                     "   uint next = (id + 1) %% size;"
+                     "   shared[id] = own; sync();"
+                     "   ((local uchar *)shared)[4 * next + 1] = id;"
+                     "   ushort high = ((local ushort *)shared)[2 * id + 1]; sync();"
+                     "   %s; sync();"
+                     "   own = shared[next] + high; }",
+                     additions[i]) > 0);
+      check_shapes(source, patched_by_neighbours);
+      free(source);
+   }
 }
 
 static uint32_t

@@ -371,7 +371,7 @@ lower_kernel(struct spirv_module *module, const char *name, const struct lower_t
       return false;
 
    if (!own.ieee_fp32)
-      NIR_PASS(_, nir, nir_scale_fdiv);
+      NIR_PASS(_, nir, kernel_guard_precision);
    kernel_inline(nir);
    if (!check_sizes(&lowering))
       return false;

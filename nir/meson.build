@@ -5,6 +5,7 @@ subdir('builtins')
 files_trefoil_nir = files(
   'from_spirv.c',
   'fuse_float_adds.c',
+  'guard_precision.c',
   'hidden_args.c',
   'hint_unrolling.c',
   'lower_copies.c',

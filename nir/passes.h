@@ -18,6 +18,9 @@ nir_shader *kernel_from_spirv(struct spirv_module *module, const uint32_t *entry
 /* Translates the instruction if it is a call of printf. */
 bool kernel_translate_printf(struct vtn_builder *b, const uint32_t *w, unsigned count);
 
+/* For a driver whose arithmetic is only as exact as graphics needs. */
+bool kernel_guard_precision(nir_shader *nir);
+
 /* Leaves only the entry point. */
 void kernel_inline(nir_shader *nir);
 

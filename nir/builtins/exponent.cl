@@ -73,7 +73,9 @@ F(frexp)(real x, int *exponent)
 
    bool ordinary = F(is_finite_nonzero)(x);
    *exponent = ordinary ? value : 0;
-   return ordinary ? as_real((bits ^ field) | as_ureal(R(0.5))) : x;
+
+   /* The sum flushes a subnormal on a device that took it for zero. */
+   return ordinary ? as_real((bits ^ field) | as_ureal(R(0.5))) : x + x;
 }
 
 static int
@@ -100,6 +102,23 @@ WITHOUT(ldexp, ldexp)(real x, int n)
    exponent += clamp(n, -4 * EXPONENT_BIAS, 4 * EXPONENT_BIAS);
    exponent = clamp(exponent, -EXPONENT_BIAS - MANTISSA_BITS - 2, EXPONENT_BIAS + 2);
    return WITHOUT(ldexp, scale)(fraction, exponent);
+}
+
+/* Numbers the values in their order, with one number for both zeros. */
+static ireal
+F(rank)(real x)
+{
+   ireal size = as_ureal(x) & ~SIGN_BIT;
+   return as_ireal(x) < 0 ? -size : size;
+}
+
+/* In integers, since a device may take subnormals for zero when it compares them. */
+real
+F(nextafter)(real x, real y)
+{
+   ireal from = F(rank)(x), to = F(rank)(y), next = from + (to > from ? 1 : -1);
+   real stepped = as_real((next < 0) | (from < 0) ? SIGN_BIT | -next : next);
+   return (x != x) | (y != y) ? x + y : from == to ? y : stepped;
 }
 
 int

@@ -55,6 +55,7 @@ static const struct math_function math_functions[] = {
    [OpenCLstd_Log2] = {"log2"},
    [OpenCLstd_Logb] = {"logb"},
    [OpenCLstd_Modf] = {"modf", SHAPE_LAST_POINTER},
+   [OpenCLstd_Nextafter] = {"nextafter"},
    [OpenCLstd_Pow] = {"pow"},
    [OpenCLstd_Pown] = {"pown", SHAPE_LAST_INT},
    [OpenCLstd_Powr] = {"powr"},
@@ -251,6 +252,10 @@ builtins_build_math(nir_builder *b, const struct std_call *call,
    case OpenCLstd_Pow:
       if (options->relaxed_math && is_single(call))
          return build_per_component(b, call, &relaxed_pow);
+      break;
+   case OpenCLstd_Nextafter:
+      if (args[0]->bit_size == 16)
+         return NULL;
       break;
    case OpenCLstd_Native_cos:
    case OpenCLstd_Native_powr:

@@ -208,6 +208,17 @@ TEST(parts_of_a_union_are_written_apart)
          7);
 }
 
+TEST(nextafter_steps_through_subnormals_and_zero)
+{
+   const char *step =
+      "int step(int x, int y) { return as_int(nextafter(as_float(x), as_float(y))); }";
+
+   check(step, "return step(z + 5, 2);", 4);
+   check(step, "return step(z, INT_MIN + 9);", INT32_MIN + 1);
+   check(step, "return step(z + INT_MIN + 1, 7);", INT32_MIN);
+   check(step, "return step(z + 0x7f800000, 0);", 0x7f7fffff);
+}
+
 TEST(a_generic_pointer_is_one_of_several)
 {
    const char *source = CL_SOURCE(

@@ -100,6 +100,12 @@ normalize_reference(real x, real y)
 }
 
 static real
+quotient_reference(real x, real y)
+{
+   return x / y;
+}
+
+static real
 same_reference(real x)
 {
    return x;
@@ -148,6 +154,7 @@ static const struct math_case cases[] = {
    {"round(x)", 0, 0, roundl},
    {"sin(x)", 4, 2, sinl},
    {"(sincos(x, &other), other)", 4, 2, cosl},
+   {"x / y", 2.5, 1, .binary = quotient_reference},
    {"sinh(x)", 4, 2, sinhl},
    {"sinpi(x)", 4, 2, sinpi_reference},
    {"tan(x)", 5, 2, tanl},

@@ -95,8 +95,7 @@ copy_between_buffers(struct pipe_context *pipe, const struct location *dst,
    }
 }
 
-/* At least one end is a texture. A buffer at the other holds the texels packed. */
-static void
+void
 copy_texels(struct pipe_context *pipe, const struct location *dst, const struct location *src,
             struct region region)
 {

@@ -80,6 +80,10 @@ void texture_box(const struct location *texture, struct region region, struct pi
 void copy_buffer_range(struct pipe_context *pipe, struct pipe_resource *dst, size_t dst_offset,
                        struct pipe_resource *src, size_t src_offset, size_t size);
 
+/* At least one end is a texture. A buffer at the other holds the texels packed. */
+void copy_texels(struct pipe_context *pipe, const struct location *dst, const struct location *src,
+                 struct region region);
+
 /* Must stay where it is from copy_issue() to copy_retire(). */
 struct copy {
    struct location dst, src;

@@ -9,6 +9,9 @@
 /* Small enough to stay in the first-level cache while it is copied over the rest. */
 #define HOST_SEED_SIZE 8192
 
+/* Of the texels that are copied over a texture, piece by piece. It holds the longest row. */
+#define MAX_TEXTURE_SEED_SIZE ((size_t)16 << 20)
+
 static void
 fill_host_range(uint8_t *dst, size_t size, const uint8_t *pattern, size_t pattern_size)
 {
@@ -53,9 +56,9 @@ fill_host(struct fill *fill, struct channel *channel)
 
 /* Hardware clears with aligned words. Any other fill writes a seed and doubles it by copying. */
 static void
-fill_buffer_range(const struct fill *fill, struct pipe_context *pipe, size_t offset, size_t size)
+fill_buffer_range(const struct fill *fill, struct pipe_context *pipe, struct pipe_resource *buffer,
+                  size_t offset, size_t size)
 {
-   struct pipe_resource *buffer = fill->dst.resource;
    uint8_t seed[1024];
 
    fill_host_range(seed, sizeof(seed), fill->pattern, fill->pattern_size);
@@ -77,17 +80,50 @@ fill_buffer_range(const struct fill *fill, struct pipe_context *pipe, size_t off
       copy_buffer_range(pipe, buffer, offset + done, buffer, offset, MIN2(done, size - done));
 }
 
-void
+/* A driver may clear by rendering, which some formats lack and which converts the texel's bits. */
+static cl_int
+fill_texture_by_copying(const struct fill *fill, struct channel *channel)
+{
+   const struct region region = fill->region;
+   struct region piece = {region.width};
+
+   piece.height = MIN2(region.height, MAX_TEXTURE_SEED_SIZE / piece.width);
+   piece.depth = CLAMP(MAX_TEXTURE_SEED_SIZE / (region.width * region.height), 1, region.depth);
+
+   struct pipe_resource *seed =
+      pipe_buffer_create(channel->device->screen, 0, PIPE_USAGE_DEFAULT, region_bytes(piece));
+   if (!seed)
+      return CL_MEM_OBJECT_ALLOCATION_FAILURE;
+   fill_buffer_range(fill, channel->pipe, seed, 0, region_bytes(piece));
+
+   for (size_t z = 0; z < region.depth; z += piece.depth) {
+      for (size_t y = 0; y < region.height; y += piece.height) {
+         const struct region part = {region.width, MIN2(piece.height, region.height - y),
+                                     MIN2(piece.depth, region.depth - z)};
+         struct location dst = fill->dst;
+
+         dst.layout.offset = layout_row(dst.layout, region, z * region.height + y);
+         copy_texels(channel->pipe, &dst, &(struct location){seed}, part);
+      }
+   }
+   pipe_resource_reference(&seed, NULL);
+   return CL_SUCCESS;
+}
+
+cl_int
 fill_issue(struct fill *fill, struct channel *channel)
 {
    struct pipe_context *pipe = channel->pipe;
    struct pipe_resource *resource = fill->dst.resource;
 
    if (resource && resource->target != PIPE_BUFFER) {
+      if (!copy_maps_textures(channel->device))
+         return fill_texture_by_copying(fill, channel);
+
       struct pipe_box box;
       texture_box(&fill->dst, fill->region, &box);
       pipe->clear_texture(pipe, resource, 0, &box, fill->pattern);
-      return;
+      return CL_SUCCESS;
    }
 
    if (region_is_contiguous(fill->region, fill->dst.layout))
@@ -98,10 +134,12 @@ fill_issue(struct fill *fill, struct channel *channel)
 
    if (!resource) {
       fill_host(fill, channel);
-      return;
+      return CL_SUCCESS;
    }
 
    const struct region region = fill->region;
    for (size_t row = 0; row < region.height * region.depth; row++)
-      fill_buffer_range(fill, pipe, layout_row(fill->dst.layout, region, row), region.width);
+      fill_buffer_range(fill, pipe, resource, layout_row(fill->dst.layout, region, row),
+                        region.width);
+   return CL_SUCCESS;
 }

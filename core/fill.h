@@ -17,6 +17,6 @@ struct fill {
    alignas(16) uint8_t pattern[FILL_MAX_PATTERN_SIZE];
 };
 
-void fill_issue(struct fill *fill, struct channel *channel);
+cl_int fill_issue(struct fill *fill, struct channel *channel);
 
 #endif

@@ -154,6 +154,9 @@ device_offers_format(const struct device *device, cl_image_format format, cl_mem
        (!features->depth_images ||
         (type != CL_MEM_OBJECT_IMAGE2D && type != CL_MEM_OBJECT_IMAGE2D_ARRAY)))
       return false;
+   if (format.image_channel_order == CL_RGB && type == CL_MEM_OBJECT_IMAGE1D_BUFFER &&
+       !device->caps.packed_formats_in_buffers)
+      return false;
    if ((flags & CL_MEM_KERNEL_READ_AND_WRITE) && !features->read_write_images)
       return false;
    if (writes && (util_format_is_srgb(pipe_format) ||

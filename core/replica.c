@@ -150,7 +150,7 @@ segment_fetch(struct memory *root, unsigned i, struct device *device)
 }
 
 /* Device memory may hold what another process left there. */
-static void
+static cl_int
 segment_clear(struct memory *root, unsigned i, struct channel *channel)
 {
    struct fill fill = {
@@ -159,7 +159,7 @@ segment_clear(struct memory *root, unsigned i, struct channel *channel)
    };
 
    fill.region = segment_region(root, i, &fill.dst.layout);
-   fill_issue(&fill, channel);
+   return fill_issue(&fill, channel);
 }
 
 static cl_int
@@ -169,13 +169,11 @@ segment_acquire(struct memory *root, unsigned i, struct channel *channel, enum m
    struct segment *segment = &root->segments[i];
 
    if ((access & MEMORY_READ) && !(segment->replicas & replica)) {
-      if (segment->replicas) {
-         const cl_int error = segment_fetch(root, i, channel->device);
-         if (error)
-            return error;
-      } else if (replica != REPLICA_HOST) {
-         segment_clear(root, i, channel);
-      }
+      const cl_int error = segment->replicas         ? segment_fetch(root, i, channel->device)
+                           : replica != REPLICA_HOST ? segment_clear(root, i, channel)
+                                                     : CL_SUCCESS;
+      if (error)
+         return error;
    }
 
    segment->replicas = access & MEMORY_OVERWRITE ? replica : segment->replicas | replica;

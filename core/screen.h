@@ -43,6 +43,9 @@ struct screen {
    /* resource_copy_region takes a buffer on one side and a texture on the other. */
    bool copies_between_buffers_and_textures;
 
+   /* Formats such as 565 read the same from a buffer as from a texture. */
+   bool packed_formats_in_buffers;
+
    /* 3D and array textures can be sampled only with normalised coordinates. */
    bool normalizes_volumes;
 

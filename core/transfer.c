@@ -166,9 +166,7 @@ fill_command_issue(struct channel *channel, void *payload)
 
    const cl_int error =
       place_acquire(&command->dst, channel, fill->region, MEMORY_OVERWRITE, &fill->dst);
-   if (!error)
-      fill_issue(fill, channel);
-   return error;
+   return error ? error : fill_issue(fill, channel);
 }
 
 struct hard_event *

@@ -33,6 +33,7 @@ open_cpu(struct screen *screen)
       .ieee_fp32 = true,
       .passes_opencl_3_1 = true,
       .float_atomics = true,
+      .packed_formats_in_buffers = true,
       .reports_launches = true,
       .create_partial_context = cpu_context_create_partial,
       .limit_reach = cpu_context_limit_reach,

@@ -197,6 +197,30 @@ creation_error(cl_image_format image_format, cl_image_desc desc, void *host_ptr)
    return error;
 }
 
+TEST(a_fill_reaches_every_texel_of_a_large_image)
+{
+   const cl_image_format swapped = {CL_BGRA, CL_SIGNED_INT8};
+   const size_t origin[] = {1, 2, 0}, region[] = {2100, 2101, 2}, size[] = {2102, 2103, 2};
+   const cl_image_desc desc = {CL_MEM_OBJECT_IMAGE2D_ARRAY, size[0], size[1], 0, size[2]};
+   const cl_int color[] = {1, -2, 3, -128};
+   struct fixture *f = fixture_get();
+   uint32_t *got = test_alloc(size[0] * size[1] * size[2] * sizeof(*got));
+   cl_int error;
+
+   cl_mem image = clCreateImage(f->context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, &swapped,
+                                &desc, got, &error);
+   if (error == CL_IMAGE_FORMAT_NOT_SUPPORTED)
+      test_skip("no such format");
+   CHECK_CL(clEnqueueFillImage(f->queue, image, color, origin, region, 0, NULL, NULL));
+   CHECK_CL(
+      clEnqueueReadImage(f->queue, image, true, (size_t[3]){0}, size, 0, 0, got, 0, NULL, NULL));
+
+   for (size_t i = 0; i < size[0] * size[1] * size[2]; i++) {
+      const bool inside = i % size[0] - origin[0] < region[0] && i / size[0] % size[1] >= origin[1];
+      CHECK_EQ(got[i], inside ? 0x8001fe03 : 0);
+   }
+}
+
 TEST(creation_checks_its_arguments)
 {
    const cl_mem_object_type type = CL_MEM_OBJECT_IMAGE2D;

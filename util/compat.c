@@ -19,7 +19,7 @@ compat_set_arguments(struct pipe_context *pipe, const void *data, unsigned size,
       input.user_buffer = data;
    }
 
-   pipe->set_constant_buffer(pipe, COMPAT_COMPUTE, 0, IF_MESA_25(true, ) & input);
+   pipe->set_constant_buffer(pipe, COMPAT_COMPUTE, 0, IF_MESA_25(upload, ) & input);
    IF_MESA_26(pipe_resource_release(pipe, used_up);)
 }
 

@@ -404,6 +404,28 @@ TEST(commands_without_a_finish_run_in_bounded_memory)
    CHECK_EQ(read_int(buffer), count);
 }
 
+TEST(launches_leave_no_arguments_behind)
+{
+   cl_kernel kernel = fixture_kernel(
+      "struct big { int a[200]; }; kernel void k(global int *p, struct big s) { *p += s.a[1]; }",
+      NULL);
+   const struct {
+      cl_int a[200];
+   } big = {{0, 1}};
+   cl_mem buffer = fixture_buffer(4, NULL);
+   long warm = 0;
+
+   SET_ARG(kernel, 0, buffer);
+   SET_ARG(kernel, 1, big);
+   for (int round = 1; round <= 60; round++) {
+      for (int i = 0; i < 1000; i++)
+         CHECK_CL(clEnqueueTask(fixture_get()->queue, kernel, 0, NULL, NULL));
+      CHECK_EQ(read_int(buffer), round * 1000);
+      warm = round == 20 ? test_process_status("VmRSS") : warm;
+   }
+   CHECK(test_process_status("VmRSS") - warm < 20 << 10);
+}
+
 TEST(bad_arguments_get_their_codes)
 {
    const struct fixture *f = fixture_get();

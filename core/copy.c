@@ -108,7 +108,15 @@ copy_texels(struct pipe_context *pipe, const struct location *dst, const struct 
    else
       u_box_3d(src->layout.offset, 0, 0, to.width, to.height, to.depth, &from);
 
-   pipe->resource_copy_region(pipe, dst->resource, 0, to.x, to.y, to.z, src->resource, 0, &from);
+   /* NVIDIA's Vulkan driver gets a copy of several layers between large arrays wrong. */
+   const int depth = from.depth;
+   if (is_texture(dst) && is_texture(src) && src->resource->target != PIPE_TEXTURE_3D)
+      from.depth = 1;
+
+   for (int z = 0; z < depth; z += from.depth, from.z += from.depth) {
+      pipe->resource_copy_region(pipe, dst->resource, 0, to.x, to.y, to.z + z, src->resource, 0,
+                                 &from);
+   }
 }
 
 static void

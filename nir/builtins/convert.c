@@ -100,12 +100,21 @@ float_to_int(nir_builder *b, nir_def *x, nir_alu_type to, nir_rounding_mode mode
                     nir_imm_intN_t(b, range.max, bits));
 }
 
+/* A device that makes a subnormal as it narrows may still flush it as it widens. */
+static nir_def *
+magnitude_as_double(nir_builder *b, nir_def *x)
+{
+   nir_def *bits = nir_iand_imm(b, x, 0x7fffffff);
+   return nir_bcsel(b, nir_ult_imm(b, bits, 1 << 23), nir_fmul_imm(b, nir_i2f64(b, bits), 0x1p-149),
+                    nir_f2f64(b, bits));
+}
+
 /* Rounds to the nearest, then steps to the neighbour if that went the wrong way. */
 static nir_def *
 double_to_single_directed(nir_builder *b, nir_def *x, nir_rounding_mode mode)
 {
    nir_def *nearest = nir_f2f32(b, x);
-   nir_def *got = nir_fabs(b, nir_f2f64(b, nearest)), *wanted = nir_fabs(b, x);
+   nir_def *got = magnitude_as_double(b, nearest), *wanted = nir_fabs(b, x);
    nir_def *away = rounds_away(b, nir_flt_imm(b, x, 0), mode);
    nir_def *step = nir_bcsel(b, away, nir_b2i32(b, nir_flt(b, got, wanted)),
                              nir_ineg(b, nir_b2i32(b, nir_flt(b, wanted, got))));

@@ -70,7 +70,7 @@ match_exit(struct retry_loop *retry, nir_loop *loop)
 static bool
 match_sum(struct retry_loop *retry)
 {
-   nir_alu_instr *sum = retry->sum = nir_src_as_alu_instr(retry->swap->src[2]);
+   nir_alu_instr *sum = retry->sum = nir_src_as_alu(retry->swap->src[2]);
    if (!sum || sum->instr.block != retry->swap->instr.block)
       return false;
 

@@ -34,7 +34,7 @@ choice_of_spaces(nir_instr *instr)
    if (util_bitcount(deref->modes) < 2 || first->deref_type != nir_deref_type_cast)
       return NULL;
 
-   nir_alu_instr *choice = nir_src_as_alu_instr(first->parent);
+   nir_alu_instr *choice = nir_src_as_alu(first->parent);
    return choice && choice->op == nir_op_bcsel ? choice : NULL;
 }
 

@@ -36,6 +36,7 @@ typedef enum pipe_shader_type compat_shader_stage;
 #define util_dynarray_append_typed       util_dynarray_append
 #define nir_opt_copy_prop                nir_copy_prop
 #define nir_def_rewrite_uses_after_instr nir_def_rewrite_uses_after
+#define nir_src_as_alu                   nir_src_as_alu_instr
 #define nir_def_instr(def)               ((def)->parent_instr)
 #define nir_alu_instr_is_exact(alu)      ((alu)->exact)
 #define nir_block_num_preds(block)       ((block)->predecessors->entries)

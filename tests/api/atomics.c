@@ -78,10 +78,10 @@ TEST(order_and_scope_may_be_variables)
 }
 
 /* Item i adds i % 3 to bin i * 4096 % BINS. Bins that far apart share a slot in the CPU's table. */
-#define BINS  12289
-#define SIDE  300
-#define UNION "union { uint bits; float value; } seen, next;"
-#define SWAP  "atomic_cmpxchg((volatile global uint *)p, seen.bits, next.bits)"
+#define BINS     12289
+#define SIDE     300
+#define UNION    "union { uint bits; float value; } seen, next;"
+#define EXCHANGE "atomic_cmpxchg((volatile global uint *)p, seen.bits, next.bits)"
 
 static void
 check_additions(const char *addition, float start, bool sums_grow)
@@ -113,14 +113,14 @@ check_additions(const char *addition, float start, bool sums_grow)
 }
 
 static const char reloading_loop[] =
-   UNION "do { seen.value = *p; next.value = seen.value + x; } while (" SWAP " != seen.bits);";
+   UNION "do { seen.value = *p; next.value = seen.value + x; } while (" EXCHANGE " != seen.bits);";
 
 TEST(loops_that_swap_until_they_have_added)
 {
    check_additions(reloading_loop, 1, true);
    check_additions(UNION "uint found = as_uint(*p);"
                          "do { seen.bits = found; next.value = seen.value + x * 2 * 0.5f; }"
-                         "while ((found = " SWAP ") != seen.bits);",
+                         "while ((found = " EXCHANGE ") != seen.bits);",
                    1, true);
 }
 
@@ -133,7 +133,7 @@ TEST(a_swapping_loop_yields_the_values_that_it_saw)
 {
    cl_kernel kernel = fixture_kernel(
       "kernel void k(volatile global float *p) {" UNION
-      "   do { seen.value = *p; next.value = seen.value + 1; } while (" SWAP " != seen.bits);"
+      "   do { seen.value = *p; next.value = seen.value + 1; } while (" EXCHANGE " != seen.bits);"
       "   p[(int)next.value] = seen.value; }",
       NULL);
    float got[ITEMS + 1];
@@ -151,7 +151,7 @@ TEST(a_swapping_loop_may_add_what_depends_on_the_sum)
    cl_kernel kernel = fixture_kernel(
       "kernel void k(volatile global float *p) {" UNION
       "   do { seen.value = *p; next.value = seen.value + (seen.value < 50 ? 2 : 1); }"
-      "   while (" SWAP " != seen.bits); }",
+      "   while (" EXCHANGE " != seen.bits); }",
       NULL);
    float got;
    cl_mem buffer = fixture_buffer(sizeof(got), NULL);

@@ -85,7 +85,7 @@ note_use(struct place place, nir_src *use)
    place.usage->element_bits |= value->bit_size;
    return place.is_known && place.offset >= 0 && place.offset % bytes == 0 &&
           place.offset + (int64_t)bytes * value->num_components <=
-             glsl_get_explicit_size(place.var->type, true);
+             glsl_get_cl_size(place.var->type);
 }
 
 static bool
@@ -149,7 +149,7 @@ static void
 create_words(nir_builder *b, struct usage *usage, const nir_variable *var)
 {
    const unsigned bits = word_bits(usage);
-   const unsigned count = DIV_ROUND_UP(glsl_get_explicit_size(var->type, true) * 8, bits);
+   const unsigned count = DIV_ROUND_UP(glsl_get_cl_size(var->type) * 8, bits);
 
    usage->words =
       nir_local_variable_create(b->impl, glsl_array_type(glsl_uintN_t_type(bits), count, 0), NULL);
@@ -194,7 +194,7 @@ kernel_promote_punned(nir_shader *nir)
    struct hash_table *usages = _mesa_pointer_hash_table_create(NULL);
 
    nir_foreach_function_temp_variable (var, nir_shader_get_entrypoint(nir)) {
-      if (glsl_get_explicit_size(var->type, true) <= MAX_PROMOTED_SIZE)
+      if (glsl_get_cl_size(var->type) <= MAX_PROMOTED_SIZE)
          _mesa_hash_table_insert(usages, var, rzalloc(usages, struct usage));
    }
 

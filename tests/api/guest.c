@@ -287,6 +287,8 @@ TEST(the_cpu_device_loads_no_llvm)
 {
    if (!fixture_device_is("cpu"))
       test_skip("the other drivers need LLVM themselves");
+   if (getenv("TREFOIL_DRIVERS") && strstr(getenv("TREFOIL_DRIVERS"), "radeonsi"))
+      test_skip("radeonsi links LLVM into the library");
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
    test_skip("the library with a sanitizer has llvmpipe too");
 #endif

@@ -208,6 +208,14 @@ TEST(parts_of_a_union_are_written_apart)
          7);
 }
 
+TEST(a_padded_struct_is_copied_as_bytes)
+{
+   check("struct s { long a; char b; };",
+         "struct s t = {z + 3, 4}, u; uint words[4]; __builtin_memcpy(words, &t, sizeof(t));"
+         "words[0]++; __builtin_memcpy(&u, words, sizeof(u)); return u.a * 10 + u.b;",
+         44);
+}
+
 TEST(nextafter_steps_through_subnormals_and_zero)
 {
    const char *step =

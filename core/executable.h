@@ -20,6 +20,9 @@ struct compute_state {
    /* Where the driver lets them, channels share the first one's, and the last user deletes it. */
    struct compute_state *owner;
    uint32_t users;
+
+   /* A bit for each hash of a group's size and local memory that it has been launched with. */
+   uint64_t shapes_seen;
 };
 
 /* One kernel on one device. */

@@ -6,14 +6,19 @@
 #include "pipe/p_context.h"
 #include "pipe/p_screen.h"
 #include "pipe/p_state.h"
+#include "util/hash_table.h"
+#include "util/os_time.h"
 #include "util/u_inlines.h"
 
 #include "core/launch_private.h"
 #include "core/printf.h"
 #include "util/compat.h"
 
+/* Enough for the clears and uploads that come with a first launch. */
+#define IDLE_PATIENCE_NS 200000000
+
 struct launch_state {
-   const struct compute_state *bound;
+   struct compute_state *bound;
    void *samplers[SAMPLER_NUM_MODES];
    struct printf_buffer *idle_printf_buffers;
 
@@ -78,7 +83,7 @@ bind_kernel(struct channel *channel, const struct launch *launch)
    if (!state || !reserve_globals(state, launch->num_bindings + 1))
       return CL_OUT_OF_HOST_MEMORY;
 
-   const struct compute_state *wanted = kernel_code_state(launch->code, channel);
+   struct compute_state *wanted = kernel_code_state(launch->code, channel);
    if (!wanted)
       return CL_OUT_OF_RESOURCES;
 
@@ -166,6 +171,30 @@ written_buffer_overlaps_another(const struct launch *launch)
    return false;
 }
 
+/* A driver's thread that is compiling when the process exits loses LLVM under its feet, and the
+ * time would count as the kernel's. So a grid of no groups has it compile now, unless that would
+ * mean waiting for earlier work.
+ */
+static void
+compile_ahead(struct channel *channel, struct pipe_grid_info grid)
+{
+   struct compute_state *state = channel->launch->bound;
+   const uint32_t shape[] = {grid.block[0], grid.block[1], grid.block[2], grid.variable_shared_mem};
+   const uint64_t bit = BITFIELD64_BIT(_mesa_hash_data(shape, sizeof(shape)) % 64);
+   if (state->shapes_seen & bit)
+      return;
+   state->shapes_seen |= bit;
+
+   struct pipe_fence_handle *earlier = channel_flush(channel);
+   if (!earlier || channel_wait_fence(channel, earlier, IDLE_PATIENCE_NS)) {
+      grid.grid[0] = 0;
+      channel->pipe->launch_grid(channel->pipe, &grid);
+      channel_finish(channel);
+      channel->clock.compiled = os_time_get_nano();
+   }
+   channel_release_fence(channel, &earlier);
+}
+
 static cl_int
 run_grid(struct channel *channel, struct launch *launch)
 {
@@ -191,6 +220,8 @@ run_grid(struct channel *channel, struct launch *launch)
    do {
       grid_describe_part(device, hidden, &part);
       compat_set_arguments(pipe, launch->input, launch->code->info->input_size, upload);
+      if (unlikely(device->caps.compiles_as_it_runs))
+         compile_ahead(channel, part);
       pipe->launch_grid(pipe, &part);
    } while (grid_next_part(hidden, &part));
 

@@ -52,6 +52,9 @@ struct screen {
    /* Kernel input is best given as a user buffer, whatever the driver prefers for graphics. */
    bool prefers_user_input;
 
+   /* Each size of group is compiled on a thread of the driver's, when its first launch runs. */
+   bool compiles_as_it_runs;
+
    /* A launch that fails, or is compiled, says so through the context's debug callback. */
    bool reports_launches;
 

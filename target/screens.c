@@ -54,9 +54,13 @@ open_zink(struct screen *screen)
       .normalizes_volumes = true,
    };
 
+   if (!screen->pipe)
+      return 0;
+
    /* Despite its name, Zink sets this cap by Vulkan's features for buffers. */
-   screen->global_fp32_atomic_add = screen->pipe && screen->pipe->caps.image_atomic_float_add;
-   return screen->pipe != NULL;
+   screen->global_fp32_atomic_add = screen->pipe->caps.image_atomic_float_add;
+   screen->compiles_as_it_runs = !screen->pipe->caps.accelerated;
+   return 1;
 #else
    return 0;
 #endif

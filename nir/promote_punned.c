@@ -46,7 +46,8 @@ place_of(struct hash_table *usages, nir_deref_instr *deref)
       place.offset += glsl_get_struct_field_offset(parent->type, deref->strct.index);
    } else if (deref->deref_type != nir_deref_type_array_wildcard &&
               nir_src_is_const(deref->arr.index) &&
-              nir_src_as_uint(deref->arr.index) + MAX_PROMOTED_SIZE <= 2 * MAX_PROMOTED_SIZE) {
+              nir_src_as_int(deref->arr.index) >= -MAX_PROMOTED_SIZE &&
+              nir_src_as_int(deref->arr.index) <= MAX_PROMOTED_SIZE) {
       place.offset += nir_src_as_int(deref->arr.index) * nir_deref_instr_array_stride(deref);
    } else {
       place.is_known = false;
@@ -175,7 +176,7 @@ access_words(nir_builder *b, nir_intrinsic_instr *intr, void *usages)
    b->cursor = nir_before_instr(&intr->instr);
    nir_def *elements[NIR_MAX_VEC_COMPONENTS];
    for (unsigned i = 0; i < value->num_components; i++) {
-      const unsigned bit = place.offset * 8 + i * value->bit_size;
+      const unsigned bit = (unsigned)place.offset * 8 + i * value->bit_size;
       if (value == &intr->def)
          elements[i] = load_element(b, usage, bit, value->bit_size);
       else if (nir_intrinsic_write_mask(intr) & BITFIELD_BIT(i))

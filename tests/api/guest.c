@@ -287,7 +287,9 @@ TEST(the_cpu_device_loads_no_llvm)
 {
    if (!fixture_device_is("cpu"))
       test_skip("the other drivers need LLVM themselves");
-   if (getenv("TREFOIL_DRIVERS") && strstr(getenv("TREFOIL_DRIVERS"), "radeonsi"))
+
+   const char *more_drivers = getenv("TREFOIL_DRIVERS");
+   if (more_drivers && strstr(more_drivers, "radeonsi"))
       test_skip("radeonsi links LLVM into the library");
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
    test_skip("the library with a sanitizer has llvmpipe too");

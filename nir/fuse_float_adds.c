@@ -17,13 +17,6 @@ struct retry_loop {
    bool leaves_if_true;
 };
 
-static nir_intrinsic_instr *
-as_intrinsic(nir_def *def)
-{
-   nir_instr *instr = nir_def_instr(def);
-   return instr->type == nir_instr_type_intrinsic ? nir_instr_as_intrinsic(instr) : NULL;
-}
-
 static bool
 only_breaks(struct exec_list *list)
 {
@@ -54,7 +47,8 @@ match_exit(struct retry_loop *retry, nir_loop *loop)
       return false;
 
    for (unsigned i = 0; i < 2; i++) {
-      nir_intrinsic_instr *swap = as_intrinsic(nir_scalar_chase_alu_src(test, i).def);
+      nir_intrinsic_instr *swap =
+         nir_src_as_intrinsic(nir_src_for_ssa(nir_scalar_chase_alu_src(test, i).def));
       if (swap && swap->instr.block == nir_loop_first_block(loop) &&
           (swap->intrinsic == nir_intrinsic_global_atomic_swap ||
            swap->intrinsic == nir_intrinsic_shared_atomic_swap) &&
@@ -103,7 +97,7 @@ expects_what_it_saw(const struct retry_loop *retry, nir_loop *loop)
       return nir_phi_get_src_from_block(nir_instr_as_phi(instr), nir_loop_last_block(loop))
                 ->src.ssa == &retry->swap->def;
    }
-   return loads_the_address(retry, as_intrinsic(retry->expected));
+   return loads_the_address(retry, nir_src_as_intrinsic(retry->swap->src[1]));
 }
 
 static bool
